@@ -3,10 +3,12 @@ project(Foxhound VERSION 0.1.0 LANGUAGES CXX)
 
 option(FOXHOUND_CUDA "Build the GPU code if nvcc 12 or later is found" ON)
 option(FOXHOUND_SYZYGY "Read Syzygy tables if the Fathom library is found" ON)
+option(FOXHOUND_MPI "Build foxhound-mpi if MPI is found" ON)
 option(FOXHOUND_TESTS "Build the tests" ON)
 option(FOXHOUND_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(FOXHOUND_TUNING "Let the search's tunables be set at run time" OFF)
 set(FOXHOUND_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+set(FOXHOUND_NO_SANITIZE "" CACHE STRING "Checks to leave out of those, such as vptr")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -21,6 +23,8 @@ include(cmake/cuda.cmake)
 
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(Boost 1.81 REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(cxxopts REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -33,9 +37,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 sees overlapping copies in "text" + std::string where there are none.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
 endif()
+# For code that is slow to compile and takes little of the time to run.
+set(light_optimisation -O1)
 if(FOXHOUND_SANITIZE)
+  set(light_optimisation -O0)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${FOXHOUND_SANITIZE};-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=${FOXHOUND_SANITIZE})
+endif()
+if(FOXHOUND_NO_SANITIZE)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=${FOXHOUND_NO_SANITIZE}>)
 endif()
 if(FOXHOUND_FUZZ)
   # Clang lacks GCC's macro, by which the search knows not to inline itself under a sanitizer.

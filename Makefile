@@ -17,7 +17,7 @@ compile = MAKEFLAGS= cmake --build "$(BUILD)" --parallel $(JOBS)
 all:
 	@$(if $(EVALFILE),test -f "$(EVALFILE)" || { echo "EVALFILE: no file $(EVALFILE)" >&2; exit 2; })
 	@$(configure) $$(test -f "$(BUILD)/CMakeCache.txt" || echo -DFOXHOUND_TESTS=OFF)
-	@$(compile) --target foxhound
+	@$(compile) --target programs
 	@$(if $(EXE),test "$(BUILD)/foxhound" -ef "$(EXE)" || cp -f "$(BUILD)/foxhound" "$(EXE)")
 
 # Standard input and output are the engine's alone.

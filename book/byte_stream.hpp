@@ -43,8 +43,11 @@ std::unique_ptr<ByteStream> open_file(const std::string& path, std::stop_token s
 
 std::unique_ptr<ByteStream> open_memory(std::string bytes);
 
-// Unpacks gzip and zstd, which it knows by their first bytes. Other data passes through.
+// Unpacks gzip, bzip2 and zstd, which it knows by their first bytes. Other data passes through.
 std::unique_ptr<ByteStream> decompressed(std::unique_ptr<ByteStream> source);
+
+// Whether it would unpack this. Consumes nothing.
+bool is_compressed(ByteStream& source);
 
 // Turns UTF-16 into UTF-8. Other text passes through.
 std::unique_ptr<ByteStream> narrowed(std::unique_ptr<ByteStream> source);

@@ -1,4 +1,5 @@
 #define ZLIB_CONST
+#include <bzlib.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -79,6 +80,37 @@ class GzipStream final : public ArchiveStream {
   z_stream zlib_{};
 };
 
+class Bzip2Stream final : public ArchiveStream {
+ public:
+  explicit Bzip2Stream(std::unique_ptr<ByteStream> source) : ArchiveStream(std::move(source)) {
+    start_archive();
+  }
+  ~Bzip2Stream() override { BZ2_bzDecompressEnd(&bzip_); }
+
+ private:
+  void start_archive() {
+    if (BZ2_bzDecompressInit(&bzip_, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+
+  Progress decode(std::string_view input, std::string& output) override {
+    bzip_.next_in = const_cast<char*>(input.data());
+    bzip_.avail_in = static_cast<unsigned>(input.size());
+    bzip_.next_out = output.data();
+    bzip_.avail_out = static_cast<unsigned>(output.size());
+    const int status = BZ2_bzDecompress(&bzip_);
+    if (status != BZ_OK && status != BZ_STREAM_END) refuse("its bzip2 data is wrong");
+    const Progress progress{input.size() - bzip_.avail_in, output.size() - bzip_.avail_out,
+                            status == BZ_STREAM_END};
+    if (progress.archive_ended) {
+      BZ2_bzDecompressEnd(&bzip_);
+      start_archive();
+    }
+    return progress;
+  }
+
+  bz_stream bzip_{};
+};
+
 class ZstdStream final : public ArchiveStream {
  public:
   explicit ZstdStream(std::unique_ptr<ByteStream> source) : ArchiveStream(std::move(source)) {
@@ -97,20 +129,30 @@ class ZstdStream final : public ArchiveStream {
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> zstd_{ZSTD_createDCtx(), ZSTD_freeDCtx};
 };
 
+bool is_gzip(ByteStream& source) { return source.starts_with("\x1F\x8B"); }
+bool is_bzip2(ByteStream& source) { return source.starts_with("BZh"); }
+
+// The second is the skippable frame that pzstd writes first.
+bool is_zstd(ByteStream& source) {
+  return source.starts_with("\x28\xB5\x2F\xFD") || source.starts_with("\x50\x2A\x4D\x18");
+}
+
 }  // namespace
 
+bool is_compressed(ByteStream& source) {
+  return is_gzip(source) || is_bzip2(source) || is_zstd(source);
+}
+
 std::unique_ptr<ByteStream> decompressed(std::unique_ptr<ByteStream> source) {
-  if (source->starts_with("\x1F\x8B")) return std::make_unique<GzipStream>(std::move(source));
-  // The second is the skippable frame that pzstd writes first.
-  if (source->starts_with("\x28\xB5\x2F\xFD") || source->starts_with("\x50\x2A\x4D\x18")) {
-    return std::make_unique<ZstdStream>(std::move(source));
-  }
+  if (is_gzip(*source)) return std::make_unique<GzipStream>(std::move(source));
+  if (is_bzip2(*source)) return std::make_unique<Bzip2Stream>(std::move(source));
+  if (is_zstd(*source)) return std::make_unique<ZstdStream>(std::move(source));
   constexpr std::pair<std::string_view, const char*> kOtherArchives[] = {
-      {"PK\x03\x04", "zip"}, {"BZh", "bzip2"}, {"\xFD\x37zXZ", "xz"}, {"7z\xBC\xAF", "7z"}};
+      {"PK\x03\x04", "zip"}, {"\xFD\x37zXZ", "xz"}, {"7z\xBC\xAF", "7z"}};
   for (const auto& [magic, format] : kOtherArchives) {
     if (!source->starts_with(magic)) continue;
     throw InputError(source->name() + " is in " + format +
-                     " format: unpack it first, or use gzip or zstd");
+                     " format: unpack it first, or use gzip, bzip2 or zstd");
   }
   return source;
 }

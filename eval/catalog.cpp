@@ -47,8 +47,10 @@ class ModuleOf final : public GameModule {
     return std::nullopt;
   }
 
-  std::unique_ptr<Worker> make_worker(const Profile& profile) const override {
-    return std::make_unique<WorkerOf<G, Evaluator>>(profile, selected_isa());
+  std::unique_ptr<Worker> make_worker([[maybe_unused]] const Profile& profile) const override {
+    if constexpr (!kStyleOf<G>.is_monte_carlo)
+      return std::make_unique<WorkerOf<G, Evaluator>>(profile, selected_isa());
+    return nullptr;
   }
 
  private:

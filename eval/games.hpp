@@ -5,12 +5,14 @@
 #include "engine/games/connect4/notation.hpp"
 #include "engine/games/cube/notation.hpp"
 #include "engine/games/fox_and_hounds/notation.hpp"
+#include "engine/games/go/notation.hpp"
 #include "engine/games/reversi/notation.hpp"
 #include "engine/games/synthetic/notation.hpp"
 #include "eval/chess/evaluator.hpp"
 #include "eval/connect4/evaluator.hpp"
 #include "eval/cube/evaluator.hpp"
 #include "eval/fox_and_hounds/evaluator.hpp"
+#include "eval/go/evaluator.hpp"
 #include "eval/reversi/evaluator.hpp"
 #include "eval/synthetic/evaluator.hpp"
 
@@ -33,6 +35,28 @@ void for_each_game(Visit visit) {
   visit(Pairing<cube::Position<4>, cube::Evaluator>{});
   visit(Pairing<cube::Position<5>, cube::Evaluator>{});
   visit(Pairing<synthetic::Position, synthetic::Evaluator>{});
+  visit(Pairing<go::Sized<9>, go::Evaluator>{});
+  visit(Pairing<go::Sized<13>, go::Evaluator>{});
+  visit(Pairing<go::Sized<19>, go::Evaluator>{});
 }
+
+// The same, for the games that alpha-beta searches.
+template <class Visit>
+void for_each_searched_game(Visit visit) {
+  for_each_game([&]<class Pair>(Pair pairing) {
+    if constexpr (!kStyleOf<typename Pair::State>.is_monte_carlo) visit(pairing);
+  });
+}
+
+// Games that differ only in their start share one copy of generic code.
+template <class G>
+struct RulesOwner {
+  using State = G;
+};
+
+template <int kSize>
+struct RulesOwner<go::Sized<kSize>> {
+  using State = go::Position;
+};
 
 }  // namespace foxhound

@@ -1,6 +1,6 @@
 #include "eval/perft_catalog.hpp"
 
-#include "engine/perft/leaf_counter.hpp"
+#include "engine/perft/cube_counter.hpp"
 #include "eval/games.hpp"
 
 namespace foxhound {
@@ -13,8 +13,10 @@ std::unique_ptr<PerftCounter> open_cpu_perft(const Rules& rules, int threads, si
     if (Notation<State>::kName != rules.name()) return;
     if constexpr (std::is_same_v<State, chess::Position>) {
       count_leaves = chess_leaf_counter(isa);
+    } else if constexpr (requires { cube::cube_counter_for(State{}, isa); }) {
+      count_leaves = cube::cube_counter_for(State{}, isa);
     } else {
-      count_leaves = leaf_counter_for<PlainTree<State>>(isa);
+      count_leaves = leaf_counter_for<PlainTree<typename RulesOwner<State>::State>>(isa);
     }
   });
   return std::make_unique<CpuPerft>(rules, count_leaves, threads, table_mib);

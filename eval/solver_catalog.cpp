@@ -25,16 +25,22 @@ std::unique_ptr<Solver> solver_for(const Rules& rules, size_t bytes) {
   if (is_game<cube::Position<5>>(rules)) return for_lines(cube::SolverBoard<5>{});
   if (is_game<reversi::Position>(rules))
     return std::make_unique<reversi::DiscSolver<reversi::Evaluator, kIsa>>(bytes);
-  if (is_game<fox_and_hounds::Position>(rules))
-    return std::make_unique<fox_and_hounds::TableSolver>();
-  throw InputError(std::string(rules.name()) +
-                   " has no solver; give --game connect4, reversi, fox-and-hounds or a cube");
+  return std::make_unique<fox_and_hounds::TableSolver>();
 }
 
 }  // namespace
 
+void check_solvable(const Rules& rules) {
+  if (is_game<connect4::Position>(rules) || is_game<reversi::Position>(rules) ||
+      is_game<fox_and_hounds::Position>(rules) || rules.name().starts_with("cube"))
+    return;
+  throw InputError(std::string(rules.name()) +
+                   " has no solver; give --game connect4, reversi, fox-and-hounds or a cube");
+}
+
 // Solving gains from popcnt and BMI, and nothing from wider vectors.
 std::unique_ptr<Solver> open_solver(const Rules& rules, size_t table_mib, Isa isa) {
+  check_solvable(rules);
   const size_t bytes = greater(table_mib, kLeastSolverTableMib) << 20;
   return isa == Isa::kPortable ? solver_for<Isa::kPortable>(rules, bytes)
                                : solver_for<Isa::kAvx2>(rules, bytes);

@@ -1,5 +1,24 @@
-foxhound_library(foxhound_protocol .)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp gtp/*.cpp text/*.cpp server/*.cpp)
+add_library(foxhound_protocol STATIC ${sources})
 target_link_libraries(foxhound_protocol PUBLIC foxhound_eval foxhound_book foxhound_gpu)
 # Header-only, so that the binary needs neither libspdlog nor libfmt.
 set_source_files_properties(log.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY
-                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${light_optimisation})
+
+# The web page's files, as pairs of a path and its bytes.
+file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+foreach(file ${page_files})
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} digits HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escapes "${digits}")
+  string(APPEND page_pairs "{\"/${name}\", \"${escapes}\"sv},\n")
+endforeach()
+file(CONFIGURE OUTPUT page_files.inc CONTENT "@page_pairs@" @ONLY)
+target_include_directories(foxhound_protocol PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Asio and Beast are slow to compile, so their users are compiled as one.
+foxhound_library(foxhound_network network)
+set_target_properties(foxhound_network PROPERTIES UNITY_BUILD ON)
+target_compile_options(foxhound_network PRIVATE ${light_optimisation} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+target_link_libraries(foxhound_network PUBLIC foxhound_protocol Boost::headers)

@@ -21,6 +21,7 @@ class Handicap {
   explicit Handicap(uint64_t seed) : random_(seed) {}
 
   bool is_enabled() const { return is_enabled_; }
+  int elo() const { return elo_; }
   void set_enabled(bool is_enabled) { is_enabled_ = is_enabled; }
   void set_elo(int elo) { elo_ = elo; }
 

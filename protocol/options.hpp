@@ -42,7 +42,8 @@ struct Option {
   std::vector<std::string_view> choices{};
 };
 
-// They refer to `session`.
+// They refer to the argument. A setup's options name no file, and take no memory or device.
+std::vector<Option> setup_options(GameSetup& setup);
 std::vector<Option> session_options(Session& session);
 
 // Both ignore the case of names, and throw InputError.

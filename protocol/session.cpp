@@ -8,19 +8,6 @@
 #include "protocol/mate_proof.hpp"
 
 namespace foxhound {
-namespace {
-
-void play_listed_moves(GameRecord& game, std::span<const std::string_view> moves) {
-  for (size_t played = 0; played < moves.size(); ++played) {
-    try {
-      game.play(game.rules().parse_move(game.state(), moves[played]));
-    } catch (const InputError& error) {
-      throw InputError("move " + std::to_string(played + 1) + " of the list: " + error.what());
-    }
-  }
-}
-
-}  // namespace
 
 Session::Session(Notify notify)
     : Session(std::move(notify), [](const GameModule& game, const Profile& profile,
@@ -29,11 +16,9 @@ Session::Session(Notify notify)
       }) {}
 
 Session::Session(Notify notify, OpenGpu open_gpu)
-    : notify_(std::move(notify)),
+    : GameSetup(std::move(notify)),
       open_gpu_(std::move(open_gpu)),
-      game_(all_games().front()),
-      eval_file_weights_(game_->default_profile().weights),
-      position_(game_->rules()) {
+      eval_file_weights_(game_->default_profile().weights) {
   choose_weights();
   rebuild_search();
 }
@@ -47,9 +32,8 @@ void Session::set_game(const GameModule& game) {
     eval_file_ = "default";
     eval_file_weights_ = game.default_profile().weights;
   }
-  game_ = &game;
+  GameSetup::set_game(game);
   perfect_play_ = perfect_play_in(game.rules());
-  position_.emplace(game.rules());
   choose_weights();
   rebuild_search();
 }
@@ -124,38 +108,9 @@ void Session::rebuild_search() {
   }
 }
 
-void Session::set_position(std::optional<std::string_view> text,
-                           std::span<const std::string_view> moves) {
-  const Rules& rules = game_->rules();
-  try {
-    Warnings warnings;
-    GameRecord game(rules, text ? rules.parse_position(*text, warnings) : rules.start());
-    if (!play_settings_.style.chess960 && rules.needs_chess960_style(game.state())) {
-      warnings.emplace_back(
-          "this is a Chess960 position but UCI_Chess960 is off; "
-          "its castling is written as the king taking its rook");
-    }
-    for (const std::string& warning : warnings) notify_(warning);
-    play_listed_moves(game, moves);
-    position_ = std::move(game);
-  } catch (const InputError& error) {
-    reject_position(error.what());
-    throw InputError("bad position: " + rejection_);
-  }
-}
-
-void Session::reject_position(const std::string& reason) {
-  position_.reset();
-  rejection_ = reason;
-}
-
-const GameRecord& Session::position() const {
-  if (!position_) throw InputError("there is no position, as the last was bad: " + rejection_);
-  return *position_;
-}
-
 void Session::close_device() {
   offload_.reset();
+  playouts_.reset();
   is_prepared_ = false;
   has_put_off_opening_ = false;
 }
@@ -163,6 +118,11 @@ void Session::close_device() {
 std::string Session::open_device() {
   if (device_.choice == DeviceChoice::kCpu) return "using the CPU: Device is cpu";
   try {
+    if (game_->search_style().is_monte_carlo) {
+      const int id = device_.gpus.listed_ids().front();
+      playouts_ = gpu::open_gpu_playouts(id, notify_);
+      return "using the CPU and " + describe_gpus({id}, playouts_->device_name());
+    }
     const gpu::OffloadOptions options{
         .devices = device_.gpus, .table_mib = device_.gpu_table_mib, .mode = device_.mode};
     offload_ = open_gpu_(*game_, profile_, options, notify_);
@@ -179,7 +139,7 @@ void Session::prepare() {
 void Session::require_device() {
   is_prepared_ = true;
   const std::string description = open_device();
-  if (device_.choice == DeviceChoice::kGpu && !offload_)
+  if (device_.choice == DeviceChoice::kGpu && !has_gpu())
     throw InputError("a GPU is required, and it would be " + description);
 }
 
@@ -221,6 +181,7 @@ SearchReport Session::search(SearchLimits limits, const SearchSignals& signals,
   }
   if (perfect_play_ != nullptr && play_settings_.plays_perfectly && !limits.mate)
     limits.tablebase = perfect_play_;
+  limits.playouts = playouts_.get();
   SearchReport report = search_->run(position(), limits, signals, offload_.get(), on_progress);
   return with_mate_proof(std::move(report), *game_, profile_, position(), std::move(limits),
                          signals);

@@ -3,15 +3,14 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
-#include <span>
 #include <string>
 
 #include "engine/search/parallel_search.hpp"
 #include "engine/search/tablebase.hpp"
+#include "gpu/playout/gpu_playouts.hpp"
 #include "gpu/search/gpu_search.hpp"
 #include "protocol/device_choice.hpp"
-#include "protocol/handicap.hpp"
+#include "protocol/game_setup.hpp"
 #include "protocol/own_book.hpp"
 
 namespace foxhound {
@@ -25,40 +24,22 @@ struct DeviceSettings {
   bool operator==(const DeviceSettings&) const = default;
 };
 
-// Settings that cost nothing to change.
-struct PlaySettings {
-  int lines = 1;
-  Milliseconds move_overhead{20};
-  MoveStyle style;
-  bool shows_chances = false;
-  bool plays_perfectly = true;  // In a game that is solved.
-};
-
 // One thread at a time may call it. A setter that throws InputError has changed nothing.
-class Session {
+class Session final : public GameSetup {
  public:
-  // Takes the messages for the user: warnings, and which device is in use.
-  using Notify = std::function<void(const std::string& message)>;
-
   using OpenGpu = std::function<std::unique_ptr<gpu::GpuOffload>(
       const GameModule&, const Profile&, const gpu::OffloadOptions&, Notify)>;
 
   explicit Session(Notify notify);
   Session(Notify notify, OpenGpu open_gpu);
 
-  const GameModule& game() const { return *game_; }
   const Profile& profile() const { return profile_; }
   int threads() const { return threads_; }
   const DeviceSettings& device() const { return device_; }
-  bool has_gpu() const { return offload_ != nullptr; }
-  PlaySettings& play_settings() { return play_settings_; }
-  const PlaySettings& play_settings() const { return play_settings_; }
+  bool has_gpu() const { return offload_ || playouts_; }
   OwnBook& book() { return book_; }
-  Handicap& handicap() { return handicap_; }
-  void notify(const std::string& message) const { notify_(message); }
 
-  // Another game starts from its first position.
-  void set_game(const GameModule& game);
+  void set_game(const GameModule& game) override;
   void set_eval_file(const std::string& eval_file);
   // A built-in evaluation that stands in for the net in the games that have it. Empty for none.
   void set_personality(std::string_view name);
@@ -68,13 +49,6 @@ class Session {
   // Empty means none. It says what it has found, and what it has skipped.
   void set_syzygy_path(const std::string& folders);
   void set_device(const DeviceSettings& settings);
-
-  // No `text` means the game's start. If it throws, the session has no position.
-  void set_position(std::optional<std::string_view> text, std::span<const std::string_view> moves);
-  void set_position(const GameRecord& game) { position_ = game; }
-  void reject_position(const std::string& reason);
-  // Throws InputError, with the reason, if the last position was rejected.
-  const GameRecord& position() const;
 
   // Opens the device, unless it is open with the present settings.
   void prepare();
@@ -100,29 +74,23 @@ class Session {
   void close_device();
   std::string open_device();
 
-  Notify notify_;
   OpenGpu open_gpu_;
-  const GameModule* game_;
   std::string eval_file_ = "default";
   std::shared_ptr<const Weights> eval_file_weights_;
   std::string personality_;
   Profile profile_;
   int threads_ = 1;
   size_t table_mib_ = ParallelSearch::kDefaultTableMib;
-  PlaySettings play_settings_;
   DeviceSettings device_;
   OwnBook book_;
   std::string syzygy_path_;
   std::unique_ptr<const Tablebase> tablebase_;
   const Tablebase* perfect_play_ = nullptr;
-  Handicap handicap_;
-
-  std::optional<GameRecord> position_;
-  std::string rejection_;  // Why there is no position.
 
   bool is_prepared_ = false;
   bool has_put_off_opening_ = false;
   std::unique_ptr<gpu::GpuOffload> offload_;
+  std::unique_ptr<gpu::GpuPlayouts> playouts_;  // In Go, in place of the offload.
   std::unique_ptr<ParallelSearch> search_;
 };
 

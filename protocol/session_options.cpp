@@ -7,9 +7,7 @@ namespace {
 
 using Value = const OptionValue&;
 
-void add_search_options(Session& session, std::vector<Option>& options) {
-  constexpr int kLongestOverheadMs = 10'000;
-  PlaySettings& play = session.play_settings();
+void add_engine_options(Session& session, std::vector<Option>& options) {
   options.push_back(Option::spin("Threads", 1, 1, ParallelSearch::kMaxThreads, [&](Value value) {
     session.set_threads(static_cast<int>(value.number));
   }));
@@ -17,38 +15,47 @@ void add_search_options(Session& session, std::vector<Option>& options) {
                                  ParallelSearch::kMaxTableMib,
                                  [&](Value value) { session.set_table_size(value.number); }));
   options.push_back(Option::button("Clear Hash", [&](Value /*value*/) { session.clear(); }));
+}
+
+void add_search_options(PlaySettings& play, std::vector<Option>& options) {
+  constexpr int kLongestOverheadMs = 10'000;
   // It tells front ends that `go ponder` works, which it does with either value.
   options.push_back(Option::check("Ponder", [](Value /*value*/) {}));
-  options.push_back(Option::spin("MultiPV", play.lines, 1, kMaxMoves, [&](Value value) {
+  options.push_back(Option::spin("MultiPV", PlaySettings{}.lines, 1, kMaxMoves, [&](Value value) {
     play.lines = static_cast<int>(value.number);
   }));
   options.push_back(
-      Option::spin("Move Overhead", play.move_overhead.count(), 0, kLongestOverheadMs,
+      Option::spin("Move Overhead", PlaySettings{}.move_overhead.count(), 0, kLongestOverheadMs,
                    [&](Value value) { play.move_overhead = Milliseconds(value.number); }));
 }
 
-void add_game_options(Session& session, std::vector<Option>& options) {
+void add_game_options(GameSetup& setup, std::vector<Option>& options) {
   std::vector<std::string_view> names;
   for (const GameModule* game : all_games()) names.push_back(game->rules().name());
   options.push_back(Option::combo("UCI_Variant", names,
-                                  [&](Value value) { session.set_game(find_game(value.text)); }));
+                                  [&](Value value) { setup.set_game(find_game(value.text)); }));
   options.push_back(Option::check("UCI_Chess960", [&](Value value) {
-    session.play_settings().style.chess960 = value.number != 0;
+    setup.play_settings().style.chess960 = value.number != 0;
   }));
-  options.push_back(Option::string("EvalFile", "default",
-                                   [&](Value value) { session.set_eval_file(value.text); }));
 }
 
-void add_style_options(Session& session, std::vector<Option>& options) {
+void add_style_options(GameSetup& setup, std::vector<Option>& options) {
   options.push_back(Option::check("UCI_ShowWDL", [&](Value value) {
-    session.play_settings().shows_chances = value.number != 0;
+    setup.play_settings().shows_chances = value.number != 0;
   }));
-  options.push_back(Option::check("UCI_LimitStrength", [&](Value value) {
-    session.handicap().set_enabled(value.number != 0);
-  }));
-  options.push_back(Option::spin(
-      "UCI_Elo", Handicap::kDefaultElo, Handicap::kLowestElo, Handicap::kHighestElo,
-      [&](Value value) { session.handicap().set_elo(static_cast<int>(value.number)); }));
+  options.push_back(Option::check(
+      "UCI_LimitStrength", [&](Value value) { setup.handicap().set_enabled(value.number != 0); }));
+  options.push_back(
+      Option::spin("UCI_Elo", Handicap::kDefaultElo, Handicap::kLowestElo, Handicap::kHighestElo,
+                   [&](Value value) { setup.handicap().set_elo(static_cast<int>(value.number)); }));
+  options.push_back(Option::check(
+      "PerfectPlay",
+      [&](Value value) { setup.play_settings().plays_perfectly = value.number != 0; }, true));
+}
+
+void add_evaluation_options(Session& session, std::vector<Option>& options) {
+  options.push_back(Option::string("EvalFile", "default",
+                                   [&](Value value) { session.set_eval_file(value.text); }));
   options.push_back(Option::combo("Personality", {"Foxhound", "Turochamp"}, [&](Value value) {
     session.set_personality(value.number == 0 ? "" : "turochamp");
   }));
@@ -64,9 +71,6 @@ void add_book_options(Session& session, std::vector<Option>& options) {
   }));
   options.push_back(
       Option::string("SyzygyPath", "", [&](Value value) { session.set_syzygy_path(value.text); }));
-  options.push_back(Option::check(
-      "PerfectPlay",
-      [&](Value value) { session.play_settings().plays_perfectly = value.number != 0; }, true));
 }
 
 template <class Field, class Given>
@@ -107,11 +111,19 @@ void add_tunable_options(Session& session, std::vector<Option>& options) {
 
 }  // namespace
 
+std::vector<Option> setup_options(GameSetup& setup) {
+  std::vector<Option> options;
+  add_search_options(setup.play_settings(), options);
+  add_game_options(setup, options);
+  add_style_options(setup, options);
+  return options;
+}
+
 std::vector<Option> session_options(Session& session) {
   std::vector<Option> options;
-  add_search_options(session, options);
-  add_game_options(session, options);
-  add_style_options(session, options);
+  add_engine_options(session, options);
+  for (Option& option : setup_options(session)) options.push_back(std::move(option));
+  add_evaluation_options(session, options);
   add_book_options(session, options);
   add_device_options(session, options);
   if (kIsTuningBuild) add_tunable_options(session, options);

@@ -1,77 +1,30 @@
 #include "protocol/solving.hpp"
 
 #include <condition_variable>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <thread>
 
-#include "book/plain_text.hpp"
-#include "engine/core/text.hpp"
-#include "protocol/analysis_json.hpp"
+#include "eval/solver_catalog.hpp"
+#include "protocol/solve_lines.hpp"
 
 namespace foxhound {
 namespace {
 
-// Published sets put answers after a position, so it ends after as many words as the game's have.
-std::string position_words(const Rules& rules, std::string_view line) {
-  const size_t count =
-      std::max<size_t>(split_words(rules.format_position(rules.start())).size(), 1);
-  if (line.starts_with('"')) line.remove_prefix(1);
-  line = line.substr(0, line.find_first_of(";,\""));
-  std::string words(take_word(line));
-  if (words.empty()) throw InputError("the line starts with no position");
-  for (size_t taken = 1; taken < count; ++taken) words.append(" ").append(take_word(line));
-  return words;
-}
-
-std::string solution_line(const Rules& rules, Solver& solver, std::string_view line) {
-  Warnings none;
-  const std::string text = position_words(rules, line);
-  const PackedState state =
-      trim(text) == "startpos" ? rules.start() : rules.parse_position(text, none);
-  const Solution solution = solver.solve(state);
-  constexpr std::string_view kResults[] = {"loss", "draw", "win"};
-  std::string json = R"({"position":)";
-  append_json_string(json, rules.format_position(state));
-  append_json_string(json += R"(,"result":)", kResults[static_cast<int>(solution.outcome) + 1]);
-  json += R"(,"bestmove":)";
-  if (solution.best == Move::kNone) {
-    json += "null";
-  } else {
-    append_json_string(json, rules.format_move(state, solution.best, {}));
-  }
-  if (solution.score) json += R"(,"score":)" + std::to_string(*solution.score);
-  if (solution.plies) json += R"(,"plies":)" + std::to_string(*solution.plies);
-  return json + "}\n";
-}
-
 class Solving {
  public:
-  Solving(LineReader& lines, const Rules& rules, const std::function<void(std::string_view)>& write)
-      : lines_(lines), rules_(rules), write_(write) {}
+  using Source = std::function<std::optional<SolveRecord>()>;
 
-  void work(Solver& solver) {
-    try {
-      while (const std::optional<Record> record = next_record()) {
-        PositionEntry failure;
-        std::string json;
-        try {
-          json = solution_line(rules_, solver, record->text);
-        } catch (const InputError& error) {
-          failure.line = record->line;
-          failure.error = error.what();
-          append_error_line(json, failure);
-        }
-        deliver(record->number, std::move(json), failure.error.empty());
-      }
-    } catch (...) {
-      const std::lock_guard lock(output_mutex_);
-      if (!fault_) fault_ = std::current_exception();
-      has_room_.notify_all();
+  Solving(Source source, const Rules& rules, const SolutionWriter& write)
+      : source_(std::move(source)), rules_(rules), write_(write) {}
+
+  SolvingTotals run(std::span<const std::unique_ptr<Solver>> solvers) {
+    {
+      std::vector<std::jthread> threads;
+      for (const auto& solver : solvers.subspan(1)) threads.emplace_back([&] { work(*solver); });
+      work(*solvers.front());
     }
-  }
-
-  SolvingTotals finish() const {
     if (fault_) std::rethrow_exception(fault_);
     return totals_;
   }
@@ -80,24 +33,32 @@ class Solving {
   // Results that may wait behind one hard position.
   static constexpr uint64_t kMostAhead = 1 << 16;
 
-  struct Record {
-    uint64_t number;
-    int64_t line;
-    std::string text;
-  };
+  void work(Solver& solver) {
+    try {
+      uint64_t number = 0;
+      while (const std::optional<SolveRecord> record = next_record(number)) {
+        const bool is_good = record->error_json.empty();
+        deliver(number,
+                is_good ? solution_json(rules_, record->state, solver.solve(record->state))
+                        : record->error_json,
+                is_good);
+      }
+    } catch (...) {
+      const std::lock_guard lock(output_mutex_);
+      if (!fault_) fault_ = std::current_exception();
+      has_room_.notify_all();
+    }
+  }
 
-  std::optional<Record> next_record() {
+  std::optional<SolveRecord> next_record(uint64_t& number) {
     const std::lock_guard reading(input_mutex_);
     {
       std::unique_lock lock(output_mutex_);
       has_room_.wait(lock, [this] { return fault_ || taken_ - written_ < kMostAhead; });
       if (fault_) return std::nullopt;
     }
-    while (const std::optional<std::string_view> line = lines_.next()) {
-      std::string text(trim(is_ascii(*line) ? std::string(*line) : without_typography(*line)));
-      if (!is_remark(text)) return Record{taken_++, lines_.line_number(), std::move(text)};
-    }
-    return std::nullopt;
+    number = taken_++;
+    return source_();
   }
 
   void deliver(uint64_t number, std::string json, bool is_solved) {
@@ -111,9 +72,9 @@ class Solving {
     has_room_.notify_all();
   }
 
-  LineReader& lines_;
+  Source source_;
   const Rules& rules_;
-  const std::function<void(std::string_view)>& write_;
+  const SolutionWriter& write_;
 
   std::mutex input_mutex_;
   uint64_t taken_ = 0;
@@ -126,19 +87,72 @@ class Solving {
   std::exception_ptr fault_;
 };
 
+// The records before a fault in the file are kept, and the fault is handed back.
+std::exception_ptr read_solve_batch(const Solving::Source& source, std::deque<SolveRecord>& batch) {
+  constexpr size_t kLargestBatch = 1 << 17;
+  try {
+    while (batch.size() < kLargestBatch) {
+      std::optional<SolveRecord> record = source();
+      if (!record) break;
+      batch.push_back(std::move(*record));
+    }
+  } catch (const InputError&) {
+    return std::current_exception();
+  }
+  return nullptr;
+}
+
+std::string solve_batch(const std::deque<SolveRecord>& batch, const Rules& rules,
+                        gpu::GpuSolver& gpu, SolvingTotals& totals) {
+  std::vector<PackedState> positions;
+  for (const SolveRecord& record : batch) {
+    if (record.error_json.empty()) positions.push_back(record.state);
+  }
+  const std::vector<Solution> solutions = gpu.solve(positions);
+  totals.positions += positions.size();
+  totals.bad_records += batch.size() - positions.size();
+  std::string json;
+  auto next = solutions.begin();
+  for (const SolveRecord& record : batch)
+    json +=
+        record.error_json.empty() ? solution_json(rules, record.state, *next++) : record.error_json;
+  return json;
+}
+
 }  // namespace
 
 SolvingTotals solve_positions(LineReader& lines, const Rules& rules,
                               std::span<const std::unique_ptr<Solver>> solvers,
-                              const std::function<void(std::string_view json)>& write) {
-  Solving solving(lines, rules, write);
-  {
-    std::vector<std::jthread> threads;
-    for (const auto& solver : solvers.subspan(1))
-      threads.emplace_back([&] { solving.work(*solver); });
-    solving.work(*solvers.front());
+                              const SolutionWriter& write) {
+  return Solving([&] { return read_solve_record(lines, rules, *solvers.front()); }, rules, write)
+      .run(solvers);
+}
+
+SolvingTotals solve_positions(LineReader& lines, const Rules& rules, const GpuSolving& means,
+                              const SolutionWriter& write) {
+  const std::unique_ptr<Solver> judge = open_solver(rules, 0);
+  const Solving::Source read = [&] { return read_solve_record(lines, rules, *judge); };
+  SolvingTotals totals;
+  std::deque<SolveRecord> batch;
+  std::exception_ptr file_fault;
+  try {
+    for (; !file_fault; batch.clear()) {
+      file_fault = read_solve_batch(read, batch);
+      if (batch.empty()) break;
+      write(solve_batch(batch, rules, means.gpu, totals));
+    }
+  } catch (const gpu::GpuError& error) {
+    const auto rest = [&]() -> std::optional<SolveRecord> {
+      if (batch.empty()) return file_fault ? std::nullopt : read();
+      SolveRecord record = std::move(batch.front());
+      batch.pop_front();
+      return record;
+    };
+    const SolvingTotals more = Solving(rest, rules, write).run(means.after_fault(error));
+    totals = {totals.positions + more.positions, totals.bad_records + more.bad_records};
   }
-  return solving.finish();
+  if (file_fault) std::rethrow_exception(file_fault);
+  return totals;
 }
 
 }  // namespace foxhound

@@ -1,10 +1,23 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
-add_library(foxhound_tools STATIC ${sources})
-target_link_libraries(foxhound_tools PUBLIC foxhound_protocol)
+foxhound_library(foxhound_tools cli cluster load match plot selfplay)
+target_link_libraries(foxhound_tools PUBLIC foxhound_network)
 # Without <regex>, cxxopts compiles quickly and a long argument cannot overflow the stack.
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS CXXOPTS_NO_REGEX
-                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
+                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${light_optimisation})
+set_source_files_properties(load/load.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS ${light_optimisation})
 
-add_executable(foxhound cli/main.cpp)
+add_executable(foxhound main.cpp)
 target_link_libraries(foxhound PRIVATE foxhound_tools)
+add_custom_target(programs DEPENDS foxhound)
+
+if(FOXHOUND_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX QUIET)
+  find_package(OpenMP COMPONENTS CXX QUIET)
+endif()
+if(FOXHOUND_MPI AND MPI_CXX_FOUND AND OpenMP_CXX_FOUND)
+  add_executable(foxhound-mpi mpi/main.cpp)
+  target_link_libraries(foxhound-mpi PRIVATE foxhound_tools MPI::MPI_CXX OpenMP::OpenMP_CXX)
+  add_dependencies(programs foxhound-mpi)
+  install(TARGETS foxhound-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
+endif()

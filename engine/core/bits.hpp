@@ -57,15 +57,6 @@ FH_HD int highest_bit(uint64_t bits) {
 #endif
 }
 
-FH_HD int count_bits(unsigned __int128 bits) {
-  return count_bits(static_cast<uint64_t>(bits)) + count_bits(static_cast<uint64_t>(bits >> 64));
-}
-
-FH_HD int lowest_bit(unsigned __int128 bits) {
-  const auto low = static_cast<uint64_t>(bits);
-  return low != 0 ? lowest_bit(low) : 64 + lowest_bit(static_cast<uint64_t>(bits >> 64));
-}
-
 FH_HD constexpr bool has_several_bits(uint64_t bits) { return (bits & (bits - 1)) != 0; }
 
 FH_HD uint64_t reverse_bits(uint64_t bits) {

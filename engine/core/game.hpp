@@ -13,7 +13,8 @@
 namespace foxhound {
 
 inline constexpr size_t kMaxStateBytes = 160;
-inline constexpr int kMaxMoves = 320;
+inline constexpr int kMaxMoves = 362;
+inline constexpr int kMaxSearchedMoves = 320;  // In the games that alpha-beta searches.
 
 struct IgnoreMoves {
   FH_HD void operator()(Move /*move*/) const {}
@@ -54,6 +55,12 @@ concept HasDrawRules = requires(const G state) {
   { state.reversible_plies() } -> std::same_as<int>;
   // Drawn, unless the side to move has no move.
   { state.is_drawn_by_rule() } -> std::same_as<bool>;
+};
+
+// The rules allow a board to recur, but the engine never chooses that.
+template <class G>
+concept AvoidsRepeats = requires(const G state) {
+  { state.board_key() } -> std::same_as<uint64_t>;
 };
 
 // A tablebase may solve the positions with few men.
@@ -135,8 +142,9 @@ FH_HD G after(G state, Move move) {
 // How far the search may trust a game's evaluation. A game overrides it as `kSearchStyle`.
 struct SearchStyle {
   bool prunes = false;  // Reductions, extensions and cuts by margin. Without them, wins are proofs.
-  int quiescence_plies = 4;  // The longest quiescence line.
-  int bench_depth = 10;      // One that makes `bench` take a few seconds.
+  int quiescence_plies = 4;     // The longest quiescence line.
+  int bench_depth = 10;         // One that makes `bench` take a few seconds.
+  bool is_monte_carlo = false;  // Searched by playouts, and not by alpha-beta.
 };
 
 template <Game G>

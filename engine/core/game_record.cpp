@@ -5,12 +5,35 @@
 namespace foxhound {
 
 void GameRecord::play(Move move) {
-  // Play may go on past an unclaimed draw; this bounds the cost of an endless game.
+  PackedState next = state_;
+  rules_->play(next, move);
+  jump_to(next);
+}
+
+void GameRecord::jump_to(const PackedState& state) {
+  // Play may go on past an unclaimed draw; these bound the cost of an endless game.
   constexpr size_t kLongestMemory = 300;
-  if (earlier_keys_.size() == kLongestMemory) earlier_keys_.erase(earlier_keys_.begin());
-  earlier_keys_.push_back(rules_->key(state_));
-  rules_->play(state_, move);
+  constexpr size_t kMostBoards = 2000;
+  const auto remember = [](std::vector<uint64_t>& keys, uint64_t key, size_t most) {
+    if (keys.size() == most) keys.erase(keys.begin());
+    keys.push_back(key);
+  };
+  remember(earlier_keys_, rules_->key(state_), kLongestMemory);
+  if (const auto board = rules_->board_key(state_)) remember(earlier_boards_, *board, kMostBoards);
+  state_ = state;
   if (rules_->reversible_plies(state_) == 0) earlier_keys_.clear();
+}
+
+DrawingKeys GameRecord::boards_in_reach() const {
+  DrawingKeys boards;
+  for (const Move move : rules_->legal_moves(state_)) {
+    PackedState next = state_;
+    rules_->play(next, move);
+    const uint64_t board = rules_->board_key(next).value_or(0);
+    if (!boards.is_full() && std::ranges::count(earlier_boards_, board) > 0)
+      boards.add(short_key(board));
+  }
+  return boards;
 }
 
 bool GameRecord::is_drawn() const {
@@ -29,6 +52,7 @@ bool GameRecord::has_repeated() const {
 }
 
 DrawingKeys GameRecord::drawing_keys() const {
+  if (!earlier_boards_.empty()) return boards_in_reach();
   DrawingKeys drawing;
   for (auto key = earlier_keys_.rbegin(); key != earlier_keys_.rend(); ++key) {
     if (drawing.is_full()) break;

@@ -21,12 +21,15 @@ class GameRecord {
 
   // `move` is legal, or came from Rules::parse_move.
   void play(Move move);
+  // Goes on from a position that no move need lead to.
+  void jump_to(const PackedState& state);
 
   // For the side to move, once the game is over: no move, a draw by rule or a third occurrence.
   std::optional<Outcome> outcome() const;
 
   // Whether any position has occurred twice since the last move that cannot be undone.
   bool has_repeated() const;
+  // In a game that avoids repeats, these are the earlier boards that one move could bring back.
   DrawingKeys drawing_keys() const;
 
   // The start of `line` that is legal, up to where the game ends. The first move stays even in a
@@ -38,10 +41,12 @@ class GameRecord {
 
  private:
   bool is_drawn() const;
+  DrawingKeys boards_in_reach() const;
 
   const Rules* rules_;
   PackedState state_;
   std::vector<uint64_t> earlier_keys_;  // Since the last irreversible move.
+  std::vector<uint64_t> earlier_boards_;
 };
 
 }  // namespace foxhound

@@ -4,11 +4,13 @@
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <new>
 #include <system_error>
 
@@ -57,6 +59,27 @@ size_t ReadableFile::read_some(char* buffer, size_t capacity) const {
 void set_environment_default(const char* name, const char* value) { setenv(name, value, 0); }
 
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) == 1; }
+
+size_t allow_most_open_files() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlimit raised{limit.rlim_max, limit.rlim_max};
+  return setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
+}
+
+void lower_thread_priority() {
+#ifdef __linux__
+  constexpr int kNiceness = 15;
+  setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + kNiceness);
+#endif
+}
+
+size_t resident_memory_bytes() {
+  size_t all_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
 
 bool try_lock_file(std::FILE* file) {
   // A file system without locks is no reason to refuse the file.

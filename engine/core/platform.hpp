@@ -45,6 +45,15 @@ void set_environment_default(const char* name, const char* value);
 
 bool standard_error_is_terminal();
 
+// Raises this process's limit as far as it may, and returns it.
+size_t allow_most_open_files();
+
+// Lets other threads go before this one and those that it starts. Only Linux can.
+void lower_thread_priority();
+
+// Zero where the system does not tell.
+size_t resident_memory_bytes();
+
 // False if another open file holds the lock. It lasts until the file is closed or the process dies.
 bool try_lock_file(std::FILE* file);
 

@@ -8,10 +8,14 @@
 // Rare and large: kept out of the hot loop's registers and instruction cache.
 #define FH_COLD __host__ __device__ __noinline__
 #define FH_NO_UNROLL _Pragma("unroll 1")
+#define FH_UNROLL _Pragma("unroll")
+#define FH_UNROLL_TWICE _Pragma("unroll 2")
 #else
 #define FH_HD inline
 #define FH_COLD inline
 #define FH_NO_UNROLL
+#define FH_UNROLL
+#define FH_UNROLL_TWICE
 #endif
 
 // Defines `name()`, a compile-time table that has one copy on the host and one on the device.

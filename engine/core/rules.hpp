@@ -1,6 +1,7 @@
 // A game's rules and notation behind one interface, for front ends. Searches use the game directly.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,8 @@ class Rules {
   virtual Outcome outcome_without_moves(const PackedState& state) const = 0;
   virtual int reversible_plies(const PackedState& state) const = 0;
   virtual bool is_drawn_by_rule(const PackedState& state) const = 0;
+  // Nothing, unless the game avoids repeats.
+  virtual std::optional<uint64_t> board_key(const PackedState& state) const = 0;
 };
 
 // Each game specialises this with kName, kStart, parse_position, format_position, parse_move,
@@ -132,6 +135,11 @@ class RulesOf final : public Rules {
   bool is_drawn_by_rule([[maybe_unused]] const PackedState& state) const override {
     if constexpr (HasDrawRules<G>) return state.as<G>().is_drawn_by_rule();
     return false;
+  }
+
+  std::optional<uint64_t> board_key([[maybe_unused]] const PackedState& state) const override {
+    if constexpr (AvoidsRepeats<G>) return state.as<G>().board_key();
+    return std::nullopt;
   }
 };
 

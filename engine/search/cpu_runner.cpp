@@ -1,16 +1,37 @@
 #include "engine/search/cpu_runner.hpp"
 
-#include <condition_variable>
-#include <deque>
+#include <map>
 #include <mutex>
 #include <thread>
 
 #include "engine/core/lanes.hpp"
+#include "engine/mcts/tree_runner.hpp"
 #include "engine/search/job_progress.hpp"
+#include "engine/search/job_queue.hpp"
 #include "engine/search/worker.hpp"
 
 namespace foxhound {
 namespace {
+
+// A private job's table and history.
+class JobMemory {
+ public:
+  void lend_to(const Job& job, WorkerLinks& links) {
+    const PrivateSizes sizes = PrivateSizes::of(job);
+    const size_t counter_count = History::counters_for(sizes.continuation);
+    if (job.series.starts_empty() || counters_.size() != counter_count) {
+      table_.reset(sizes.buckets);
+      counters_.assign(counter_count, 0);
+    }
+    table_.set_generation(job.series.turn);
+    links.table = &table_;
+    links.history = History(counters_.data(), sizes.continuation);
+  }
+
+ private:
+  Table table_{sizeof(TableBucket)};
+  std::vector<int16_t> counters_;
+};
 
 // One thread's means to run jobs.
 class JobBench {
@@ -20,11 +41,12 @@ class JobBench {
   }
 
   // Gives up, with a result of no use, once `stop` is requested.
-  const JobResult& run(const Job& job, const std::stop_token& stop) {
+  const JobResult& run(const Job& job, JobMemory& memory, const std::stop_token& stop) {
     constexpr int kNodesBetweenChecks = 1 << 14;
     Worker& worker = *workers_.at(job.profile);
     const Tuned tuned(&profiles_[job.profile].tunables);
-    prepare(job);
+    if (!uses_minimax(job)) memory.lend_to(job, links_);
+    links_.selectivity = job.selectivity;
     worker.load(job.state);
     progress_.begin(job, *stack_, tuned);
     while (!stop.stop_requested()) {
@@ -43,26 +65,14 @@ class JobBench {
  private:
   using Progress = JobProgress<OneLane, CpuStack>;
 
-  void prepare(const Job& job) {
-    if (uses_minimax(job)) return;
-    const PrivateSizes sizes = PrivateSizes::of(job);
-    table_.reset(sizes.buckets);
-    counters_.assign(History::counters_for(sizes.continuation), 0);
-    links_.table = &table_;
-    links_.history = History(counters_.data(), sizes.continuation);
-    links_.selectivity = job.selectivity;
-  }
-
   const std::vector<Profile>& profiles_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<CpuStack> stack_ = std::make_unique<CpuStack>();
-  Table table_{sizeof(TableBucket)};
-  std::vector<int16_t> counters_;
   WorkerLinks links_;
   Progress progress_{};
 };
 
-class CpuRunner final : public JobRunner {
+class CpuRunner final : public JobQueue {
  public:
   CpuRunner(const GameModule& game, std::vector<Profile> profiles, int threads)
       : profiles_(std::move(profiles)) {
@@ -74,50 +84,21 @@ class CpuRunner final : public JobRunner {
 
   size_t appetite() const override { return 8 * threads_.size(); }
 
-  bool try_submit(const Job& job) override {
-    constexpr size_t kMostWaiting = 1 << 16;
-    {
-      const std::lock_guard lock(mutex_);
-      if (jobs_.size() + results_.size() >= kMostWaiting) return false;
-      jobs_.push_back(job);
-    }
-    has_jobs_.notify_one();
-    return true;
-  }
-
-  bool try_collect(JobResult& result) override {
-    const std::lock_guard lock(mutex_);
-    if (results_.empty()) return false;
-    result = results_.front();
-    results_.pop_front();
-    return true;
-  }
-
-  void wait() override {
-    std::unique_lock lock(mutex_);
-    has_results_.wait_for(lock, Milliseconds(2), [&] { return !results_.empty(); });
-  }
-
  private:
   void work(JobBench& bench, const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    while (has_jobs_.wait(lock, stop, [&] { return !jobs_.empty(); }) && !stop.stop_requested()) {
-      const Job job = jobs_.front();
-      jobs_.pop_front();
-      lock.unlock();
-      const JobResult& result = bench.run(job, stop);
-      lock.lock();
-      results_.push_back(result);
-      has_results_.notify_one();
-    }
+    JobMemory scratch;
+    while (const std::optional<Job> job = take(stop))
+      deliver(bench.run(*job, job->series.exists() ? kept_for(*job) : scratch, stop));
+  }
+
+  JobMemory& kept_for(const Job& job) {
+    const std::lock_guard lock(kept_mutex_);
+    return kept_[{job.series.place, job.profile}];
   }
 
   std::vector<Profile> profiles_;
-  std::mutex mutex_;
-  std::condition_variable_any has_jobs_;
-  std::condition_variable has_results_;
-  std::deque<Job> jobs_;
-  std::deque<JobResult> results_;
+  std::mutex kept_mutex_;
+  std::map<std::pair<uint32_t, uint8_t>, JobMemory> kept_;  // By place and profile.
   std::vector<std::jthread> threads_;  // Last, so that they end before the rest does.
 };
 
@@ -125,7 +106,12 @@ class CpuRunner final : public JobRunner {
 
 std::unique_ptr<JobRunner> open_cpu_runner(const GameModule& game, std::vector<Profile> profiles,
                                            int threads) {
-  return std::make_unique<CpuRunner>(game, std::move(profiles), std::max(threads, 1));
+  threads = std::max(threads, 1);
+  if (!game.search_style().is_monte_carlo)
+    return std::make_unique<CpuRunner>(game, std::move(profiles), threads);
+  std::vector<std::unique_ptr<go::PlayoutDevice>> devices(threads);
+  for (auto& device : devices) device = go::open_cpu_playouts();
+  return go::open_tree_runner(game, std::move(devices), 1);
 }
 
 }  // namespace foxhound

@@ -64,7 +64,11 @@ struct alignas(16) Frame {
 // A move that a team-mate was searching, to be taken up last.
 struct PutOffMove {
   Move move;
-  int32_t reduction;
+  int32_t reduction;  // Negative for the node's first move, whose depth it then holds.
+
+  FH_HD static PutOffMove first(Move move, Depth depth) { return {move, -1 - plies(depth)}; }
+  FH_HD bool is_first() const { return reduction < 0; }
+  FH_HD Depth first_depth() const { return Depth(-1 - reduction); }
 };
 
 struct alignas(32) Ply {

@@ -34,7 +34,8 @@ class GameModule {
   // Nothing if the score is no proof and the game has no model of it.
   virtual std::optional<Chances> chances(const PackedState& state, Score score) const = 0;
 
-  // One thread's search. Throws InputError if FOXHOUND_ISA is unusable.
+  // One thread's alpha-beta search, or null in a game that has none. Throws InputError if
+  // FOXHOUND_ISA is unusable.
   virtual std::unique_ptr<Worker> make_worker(const Profile& profile) const = 0;
 };
 

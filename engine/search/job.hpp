@@ -17,7 +17,7 @@ enum class JobKind : uint8_t {
 };
 
 enum class TableScope : uint8_t {
-  kPrivate,  // An empty table and history: the result depends on the job alone.
+  kPrivate,  // Its own table and history: the result depends on the job and its series alone.
   kShared,   // The device's table, which other jobs also read and write.
 };
 
@@ -31,14 +31,40 @@ struct Selectivity {
   // Off: no reductions, extensions, margins or quiescence, so the value is minimax's.
   bool pruning = true;
   uint8_t width = 0;  // Search only this many moves at a node, best first. Zero means all.
+  // For a team's members, which would otherwise each repeat the whole principal line.
+  bool table_settles_pv = false;
+};
+
+// The root moves that a team searches: all but those listed, or those alone.
+struct RootMoves {
+  static constexpr int kCapacity = 30;
+
+  uint16_t count = 0;
+  bool lists_the_allowed = false;
+  uint16_t codes[kCapacity] = {};
+
+  template <class Lanes>
+  FH_HD bool allow(Move move) const {
+    return Lanes::any_of(count, [&](int i) { return codes[i] == code(move); }) == lists_the_allowed;
+  }
+};
+
+// Private jobs that pass one table and history on, as a player's moves in a game do.
+struct Series {
+  // Below the runner's appetite. Each place and profile has one series, and one job at a time.
+  uint32_t place = 0;
+  uint32_t turn = 0;  // Counted from one. Zero for a job that starts empty and leaves nothing.
+
+  FH_HD bool exists() const { return turn != 0; }
+  FH_HD bool starts_empty() const { return turn <= 1; }
 };
 
 struct alignas(16) Job {
   PackedState state;
   DrawingKeys drawing_keys;
   uint64_t id = 0;  // The caller's, returned with the result.
-  // Selective jobs stop at `node_limit` once depth 1 is done, and start no new depth after
-  // `soft_node_limit`.
+  // Selective jobs stop at `node_limit`, though depth 1 may take 65,536, and start no new depth
+  // after `soft_node_limit`.
   uint64_t node_limit = kNoNodeLimit;
   uint64_t soft_node_limit = kNoNodeLimit;
   Window window;
@@ -47,7 +73,10 @@ struct alignas(16) Job {
   TableScope scope = TableScope::kPrivate;
   Selectivity selectivity;
   uint16_t team_size = 1;  // Warps that search it together, in shared scope.
+  uint8_t lead = 0;        // How far this member searches beyond its team's next depth.
   uint8_t profile = 0;     // Which of the runner's profiles evaluates and searches.
+  Series series;
+  RootMoves root_moves;
 };
 
 struct alignas(16) JobResult {

@@ -24,8 +24,9 @@ struct PrivateSizes {
     const uint64_t nodes =
         lesser(lesser(job.node_limit, job.soft_node_limit), uint64_t{1} << kMostBits);
     const int by_nodes = highest_bit(static_cast<uint32_t>(nodes | 1));
-    const int bits =
-        clamped(lesser(by_nodes, plies(job.depth) + 6), int{kLeastBits}, int{kMostBits});
+    const int for_series = job.series.exists() ? 2 : 0;
+    const int bits = clamped(lesser(by_nodes, plies(job.depth) + 6) + for_series, int{kLeastBits},
+                             int{kMostBits});
     return {(1U << bits) / TableBucket::kSlots,
             lesser(4U << bits, uint32_t{History::kFullContinuation})};
   }
@@ -62,8 +63,8 @@ struct JobProgress {
 
   // How many nodes the search may enter before it next reports, at most `wanted`.
   FH_HD int budget(const Job& job, int wanted) const {
-    if (!obeys_node_limit(job)) return wanted;
-    return static_cast<int>(lesser(job.node_limit - result.nodes, static_cast<uint64_t>(wanted)));
+    if (job.kind != JobKind::kSelective) return wanted;
+    return static_cast<int>(lesser(node_limit(job) - result.nodes, static_cast<uint64_t>(wanted)));
   }
 
   // True when the result is complete. `prunes` is the game's style.
@@ -72,9 +73,15 @@ struct JobProgress {
     Lanes::once([&] { result.nodes += nodes; });
     if (root_is_done && after_root(prunes && job.selectivity.pruning, job, stack, tuned))
       return true;
-    if (!obeys_node_limit(job) || result.nodes < job.node_limit) return false;
+    if (job.kind != JobKind::kSelective || result.nodes < node_limit(job)) return false;
     // A root move that has already beaten the window is the best knowledge there is.
     if (stack.at(0).line_length > 0) take_line(stack, stack.line_score, Bound::kLower);
+    if (result.line_length == 0 && result.depth == Depth::kZero) {
+      Lanes::once([&] {
+        result.line[0] = stack.at(0).frame.move;
+        result.line_length = 1;
+      });
+    }
     return true;
   }
 
@@ -93,8 +100,11 @@ struct JobProgress {
  private:
   FH_HD static Depth last_depth(const Job& job) { return lesser(job.depth, Depth{kJobMaxDepth}); }
 
-  FH_HD bool obeys_node_limit(const Job& job) const {
-    return job.kind == JobKind::kSelective && result.depth > Depth::kZero;
+  // Depth 1 is worth finishing, unless a board full of captures makes it endless.
+  FH_HD uint64_t node_limit(const Job& job) const {
+    constexpr uint64_t kFirstDepthNodes = 1 << 16;
+    return result.depth > Depth::kZero ? job.node_limit
+                                       : greater(job.node_limit, uint64_t{kFirstDepthNodes});
   }
   FH_HD Move best_move() const { return result.line_length > 0 ? result.line[0] : Move::kNone; }
 
@@ -138,7 +148,7 @@ struct JobProgress {
 
   FH_HD bool after_depth(const Job& job, Stack& stack, Tuned tuned) {
     if (result.depth >= last_depth(job) || result.nodes >= job.soft_node_limit) return true;
-    start_depth(result.depth + 1, job, stack, tuned);
+    start_depth(lesser(result.depth + 1 + job.lead, last_depth(job)), job, stack, tuned);
     return false;
   }
 };

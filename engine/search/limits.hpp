@@ -13,6 +13,10 @@ namespace foxhound {
 
 class Tablebase;
 
+namespace go {
+class PlayoutDevice;
+}
+
 using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::milliseconds;
 
@@ -31,6 +35,7 @@ struct SearchLimits {
   int lines = 1;                 // MultiPV.
   bool pruning = true;           // As Selectivity::pruning, for the CPU's threads.
   const Tablebase* tablebase = nullptr;
+  go::PlayoutDevice* playouts = nullptr;  // Helps a Monte Carlo search.
 };
 
 // Another thread sets these while the search runs.

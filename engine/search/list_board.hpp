@@ -63,7 +63,7 @@ class ListBoard {
   FH_HD bool is_legal(Move move) const { return foxhound::is_legal(*state_, move); }
 
   // Writes the codes of the noisy or the quiet moves in any order, and returns their number.
-  // `moves` has room for kMaxMoves.
+  // `moves` has room for kMaxSearchedMoves.
   FH_HD int generate(MoveSet set, uint32_t* moves) const {
     int count = 0;
     if constexpr (HasNoisyMoves<G>) {

@@ -19,6 +19,13 @@ class Offload {
     Depth export_depth = Depth::kMax;  // CPU entries this deep go to the device.
   };
 
+  // A depth that the CPU has completed.
+  struct Progress {
+    Depth depth;
+    Score score;
+    Move move;
+  };
+
   virtual ~Offload() = default;
 
   // An empty plan means that the device takes no part in this search.
@@ -31,6 +38,8 @@ class Offload {
 
   virtual bool try_submit(const Job& job) = 0;
   virtual bool try_collect(JobResult& result) = 0;
+  // The last team submitted goes on from there, unless it is further.
+  virtual void send_progress(Progress progress) = 0;
 
   // Any search thread may send. Entries are hints, so a full channel drops them.
   virtual void send_entry(KeyedEntry entry) = 0;

@@ -1,5 +1,6 @@
 #include "engine/search/parallel_search.hpp"
 
+#include "engine/mcts/tree_search.hpp"
 #include "engine/search/root_search.hpp"
 
 namespace foxhound {
@@ -8,18 +9,25 @@ struct ParallelSearch::Parts {
   const GameModule& game;
   Profile profile;
   Table table{kDefaultTableMib << 20};
-  std::vector<std::unique_ptr<SearchThread>> threads{};
+  size_t table_mib = kDefaultTableMib;
+  int thread_count = 1;
+  std::vector<std::unique_ptr<SearchThread>> threads{};  // None in a Monte Carlo search.
 };
 
 ParallelSearch::ParallelSearch(const GameModule& game, const Profile& profile)
     : parts_(new Parts{game, profile}) {
-  parts_->threads.push_back(std::make_unique<SearchThread>(game, profile));
+  if (!game.search_style().is_monte_carlo)
+    parts_->threads.push_back(std::make_unique<SearchThread>(game, profile));
 }
 
 ParallelSearch::~ParallelSearch() = default;
 
 bool ParallelSearch::set_threads(int count) {
   if (count < 1 || count > kMaxThreads) return false;
+  if (parts_->game.search_style().is_monte_carlo) {
+    parts_->thread_count = count;
+    return true;
+  }
   auto& threads = parts_->threads;
   const size_t before = threads.size();
   try {
@@ -37,6 +45,7 @@ bool ParallelSearch::set_table_size(size_t mib) {
   if (mib < 1 || mib > kMaxTableMib) return false;
   try {
     parts_->table = Table(mib << 20);
+    parts_->table_mib = mib;
   } catch (const std::bad_alloc&) {
     return false;
   }
@@ -56,6 +65,13 @@ SearchReport ParallelSearch::run(const GameRecord& game, const SearchLimits& lim
     finished.lines.emplace_back().score =
         score_of(game.rules().outcome_without_moves(game.state()), 0);
     return finished;
+  }
+  if (parts_->game.search_style().is_monte_carlo) {
+    constexpr size_t kLeastTreeMib = 256;
+    const go::TreeResources resources{parts_->thread_count,
+                                      greater(parts_->table_mib, kLeastTreeMib) << 20,
+                                      Tuned(&parts_->profile.tunables)};
+    return go::search_tree(game, limits, signals, resources, on_progress);
   }
   parts_->table.next_generation();
   return RootSearch(game, limits, signals, Tuned(&parts_->profile.tunables), parts_->table,

@@ -11,8 +11,8 @@ namespace foxhound {
 
 class Offload;
 
-// The search behind `go`: iterative deepening on threads that share one table (Lazy SMP).
-// One thread at a time may call it.
+// The search behind `go`: iterative deepening on threads that share one table (Lazy SMP),
+// or in Go a Monte Carlo tree. One thread at a time may call it.
 class ParallelSearch {
  public:
   static constexpr int kMaxThreads = 1024;

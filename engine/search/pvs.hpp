@@ -4,6 +4,7 @@
 
 #include "engine/search/job.hpp"
 #include "engine/search/learning.hpp"
+#include "engine/search/putting_off.hpp"
 #include "engine/search/walk.hpp"
 
 namespace foxhound {
@@ -13,8 +14,8 @@ namespace foxhound {
 //   store(key, entry)
 //   used(entry)                     the entry gave a cut-off or a move
 //   allows_root_move(move), allows_all_root_moves(), finished_root_move(move, budget left)
-//   puts_off_at(depth)              whether team-mates' moves are put off at this depth; then
-//   claim(key, move), release(key, move), random_below(n, salt)
+//   kHasTeams, and if so puts_off_at(depth), claim(key, move), release(key, move) and
+//   random_below(n, salt)
 template <class Board, class Stack, class Port>
 class Pvs {
  public:
@@ -120,7 +121,8 @@ class Pvs {
     // A deeper result is better, but it is not this depth's minimax value.
     const bool is_deep_enough =
         limits_.pruning ? node.entry.depth() >= node.depth : node.entry.depth() == node.depth;
-    return is_deep_enough && !node.has(Frame::kPv) && walk_.ply() > 0 &&
+    const bool may_settle = !node.has(Frame::kPv) || (Port::kHasTeams && limits_.table_settles_pv);
+    return is_deep_enough && may_settle && walk_.ply() > 0 &&
            settles(stored, node.entry.bound(), node.window);
   }
 
@@ -285,7 +287,7 @@ class Pvs {
         node.set(Frame::kPickerIsDone, true);
       }
       if (puts_off(move, reduction)) continue;
-      return try_move(move, facts, reduction);
+      return try_move(move, facts, reduction, node.move_count == 1);
     }
     return take_up_put_off_move();
   }
@@ -347,36 +349,33 @@ class Pvs {
     return true;
   }
 
-  // A move that a team-mate has entered waits, with its reduction, until the others are done.
-  FH_HD bool puts_off(Move move, int reduction) {
-    Frame& node = this->node();
-    if (!rarely(port_.puts_off_at(node.depth) && node.move_count > 1)) return false;
-    node.set(Frame::kHoldsClaim, port_.claim(node.key, move));
-    if (node.has(Frame::kHoldsClaim) || node.put_off_count == Ply::kMostPutOff) return false;
-    Lanes::once([&] { walk_.here().put_off[node.put_off_count] = {move, reduction}; });
-    ++node.put_off_count;
-    return true;
+  FH_HD bool puts_off([[maybe_unused]] Move move, [[maybe_unused]] int reduction) {
+    if constexpr (Port::kHasTeams) {
+      if (!rarely(port_.puts_off_at(node().depth))) return false;
+      const bool may_pass_first =
+          limits_.pruning && passes_first_move(node(), port_, tuned_, node().key + budget_);
+      return put_off(walk_, port_, move, reduction, may_pass_first);
+    }
+    return false;
   }
 
-  // In random order, so that the team spreads over them.
   FH_HD Step take_up_put_off_move() {
-    Frame& node = this->node();
-    if (!Port::kHasTeams || !rarely(node.put_off_count != 0)) return Step::kClose;
-    node.set(Frame::kPickerIsDone, true);
-    PutOffMove* waiting = walk_.here().put_off;
-    const int chosen = port_.random_below(node.put_off_count, node.key + budget_);
-    const PutOffMove next = waiting[chosen];
-    --node.put_off_count;
-    Lanes::once([&] { waiting[chosen] = waiting[node.put_off_count]; });
-    return try_move(next.move, board().facts(next.move), next.reduction);
+    if constexpr (Port::kHasTeams) {
+      if (!rarely(node().put_off_count != 0)) return Step::kClose;
+      node().set(Frame::kPickerIsDone, true);
+      const PutOffMove next = take_put_off_move(walk_, port_, node().key + budget_);
+      if (next.is_first()) node().child_depth = next.first_depth();
+      return try_move(next.move, board().facts(next.move), next.reduction, next.is_first());
+    }
+    return Step::kClose;
   }
 
-  FH_HD Step try_move(Move move, MoveFacts facts, int reduction) {
+  FH_HD Step try_move(Move move, MoveFacts facts, int reduction, bool is_first) {
     Frame& node = this->node();
     node.move = move;
     node.slot = facts.slot;
     node.set(Frame::kMoveIsNoisy, facts.noisy);
-    if (node.move_count > 1) node.child_depth = node.depth - 1;
+    if (!is_first) node.child_depth = node.depth - 1;
     if (node.phase == Phase::kQuiescence) return probe(Probe::kFinal, node.child_depth);
     // Quiescence first: it refutes most of these cheaply.
     if (node.phase == Phase::kProbCut) return probe(Probe::kReduced, Depth::kZero);
@@ -386,7 +385,7 @@ class Pvs {
                                     : History::quiet_counter(
                                           facts, pressure_on<G>(move, facts, walk_.here().threats));
     Lanes::once([&] { walk_.here().tried[node.tried_count - 1] = static_cast<uint16_t>(counter); });
-    if (node.move_count == 1) return probe(Probe::kFinal, lesser(node.child_depth, Depth::kMax));
+    if (is_first) return probe(Probe::kFinal, lesser(node.child_depth, Depth::kMax));
     const Depth reduced = greater(node.child_depth - reduction, Depth(1));
     return reduced < node.child_depth ? probe(Probe::kReduced, reduced)
                                       : probe(Probe::kScout, node.child_depth);
@@ -442,8 +441,8 @@ class Pvs {
 
   FH_HD Step after_child(Score score) {
     Frame& node = this->node();
-    if (Port::kHasTeams && rarely(node.has(Frame::kHoldsClaim))) {
-      port_.release(node.key, node.move);
+    if constexpr (Port::kHasTeams) {
+      if (rarely(node.has(Frame::kHoldsClaim))) port_.release(node.key, node.move);
       node.set(Frame::kHoldsClaim, false);
     }
     if (walk_.ply() == 0) port_.finished_root_move(node.move, budget_);

@@ -9,6 +9,8 @@ namespace {
 
 // A fraction of a millisecond.
 constexpr int kNodesPerPoll = 512;
+// A team's news goes stale sooner.
+constexpr int kNodesPerLinkedPoll = 128;
 
 }  // namespace
 
@@ -37,15 +39,16 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
   const Tablebase* probed = consult_tablebase();
   // A GPU knows no tablebase, so it has nothing to add at a solved root.
   if (offload != nullptr && !is_brief && ranking_.empty()) {
-    link_.emplace(*offload, game, table, tuned, last_depth_);
+    link_.emplace(*offload, game, table, tuned, last_depth_, line_count_);
     if (!link_->is_active()) link_.reset();
   }
   for (const auto& thread : threads) {
     thread->begin(game, root_moves_, is_restricted, table, link_ ? offload : nullptr,
-                  link_ ? link_->export_depth() : Depth::kMax);
+                  link_ ? link_->export_depth(threads.size()) : Depth::kMax);
     thread->set_pruning(limits.pruning);
     thread->set_tablebase(ranking_, probed);
   }
+  if (link_) main_thread().lead_team(*link_);
 }
 
 // Ranks the root's moves. Returns the tablebase if the search should probe it too.
@@ -78,9 +81,10 @@ SearchReport RootSearch::run(const std::function<void(const SearchReport&)>& on_
 void RootSearch::deepen(const std::function<void(const SearchReport&)>& on_progress) {
   for (Depth depth{1}; main_thread().search_depth(depth, line_count_, [this] { return poll(); });
        depth = depth + 1) {
+    depth = main_thread().completed_depth();
     const SearchLine best = best_line(false);
     update_difficulty(best);
-    if (depth == last_depth_ || has_searched_enough(best)) return;
+    if (depth >= last_depth_ || has_searched_enough(best)) return;
     if (link_) link_->after_depth(main_thread().lines()[0]);
     if (on_progress) on_progress(report(false));
   }
@@ -114,9 +118,10 @@ int RootSearch::poll() {
     return kNodesPerPoll;
   if (must_stop()) return 0;
   if (link_) link_->poll();
-  if (!limits_.nodes) return kNodesPerPoll;
+  const int budget = link_ ? kNodesPerLinkedPoll : kNodesPerPoll;
+  if (!limits_.nodes) return budget;
   const int64_t left = std::max<int64_t>(*limits_.nodes, 0) - static_cast<int64_t>(total_nodes());
-  return static_cast<int>(std::clamp<int64_t>(left, 0, kNodesPerPoll));
+  return static_cast<int>(std::clamp<int64_t>(left, 0, budget));
 }
 
 void RootSearch::update_difficulty(const SearchLine& best) {
@@ -156,7 +161,7 @@ uint64_t RootSearch::tablebase_hits() const {
   return hits;
 }
 
-// The main thread's line, unless another searcher has completed a greater depth or found a
+// The main thread's line, unless another thread has completed a greater depth or found a
 // quicker win.
 SearchLine RootSearch::best_line(bool helpers_have_ended) const {
   if (main_thread().lines().empty())
@@ -171,8 +176,6 @@ SearchLine RootSearch::best_line(bool helpers_have_ended) const {
   for (const auto& helper : threads_.subspan(1)) {
     if (helpers_have_ended && !helper->lines().empty()) consider(helper->lines()[0]);
   }
-  // A team knows no tablebase, and would walk into an endgame that the CPU has seen through.
-  if (link_ && link_->team_line() && tablebase_hits() == 0) consider(*link_->team_line());
   return *best;
 }
 
@@ -184,7 +187,8 @@ SearchLine RootSearch::presentable(SearchLine line) const {
     line.score = ranking_.shown_score(line.moves[0], line.score);
     if (!is_decisive(line.score)) line.bound = Bound::kExact;
   }
-  const size_t wanted = is_decisive(line.score) ? plies_to_end(line.score) : 2;
+  const int usual = link_ ? greater(plies(line.depth), 2) : 2;
+  const size_t wanted = is_decisive(line.score) ? plies_to_end(line.score) : usual;
   if (line.moves.size() >= wanted) return line;
   PackedState state = game_.state();
   for (const Move move : line.moves) rules.play(state, move);

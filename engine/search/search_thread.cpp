@@ -4,6 +4,8 @@
 
 #include "engine/core/lanes.hpp"
 #include "engine/search/aspiration.hpp"
+#include "engine/search/offload_link.hpp"
+#include "engine/search/settled.hpp"
 
 namespace foxhound {
 
@@ -21,6 +23,7 @@ void SearchThread::begin(const GameRecord& game, std::vector<Move> root_moves, b
   stack_->reset<OneLane>(kMaxPly);
   stack_->drawing_keys = game.drawing_keys();
   links_ = {};
+  team_ = nullptr;
   links_.table = &table;
   links_.history = History(counters_.data(), History::kFullContinuation);
   links_.offload = offload;
@@ -66,18 +69,23 @@ bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll
     return std::pair(ranking_->rank_of(line.moves[0]), line.score);
   });
   lines_ = std::move(found);
-  completed_depth_ = depth;
+  completed_depth_ = lines_[0].depth;
   return true;
 }
 
 bool SearchThread::search_line(Depth depth, SearchLine& line, const Poll& poll) {
+  if (team_ != nullptr) team_->aim(links_.root_moves, depth, line);
   Aspiration aspiration(depth, line.score, Window{}, Tuned(&tunables_));
   for (;;) {
     const Window window = aspiration.window();
     stack_->start<OneLane>(
         aspiration.search_depth(worker_->game_prunes() && links_.selectivity.pruning), window,
         line.moves.empty() ? Move::kNone : line.moves[0]);
-    const bool is_done = run_root(poll);
+    const bool is_done = run_root(depth, poll);
+    if (const SearchLine* finished = finished_by_team(depth)) {
+      line = *finished;
+      return true;
+    }
     const Score score = is_done ? stack_->cursor.value : stack_->line_score;
     if (stack_->at(0).line_length > 0) take_line(line, score, bound_of(score, window));
     if (!is_done) return false;
@@ -94,7 +102,18 @@ void SearchThread::take_line(SearchLine& line, Score score, Bound bound) const {
   line.moves.assign(stack_->lines[0], stack_->lines[0] + stack_->at(0).line_length);
 }
 
-bool SearchThread::run_root(const Poll& poll) {
+// A team knows no tablebase, and would walk into an endgame that the CPU has seen through.
+const SearchLine* SearchThread::finished_by_team(Depth depth) const {
+  return team_ != nullptr && links_.tablebase_hits == 0 ? team_->team_line(depth) : nullptr;
+}
+
+void SearchThread::drop_settled_work() {
+  const Cursor settled = shallowest_settled<OneLane>(
+      *stack_, links_.selectivity, [this](uint64_t key) { return links_.table->probe(key); });
+  if (settled.ply > 0) stack_->cursor = settled;
+}
+
+bool SearchThread::run_root(Depth depth, const Poll& poll) {
   // The root is a node too, and counts against the limit.
   if (poll() == 0) return false;
   const uint64_t nodes_before = links_.nodes++;
@@ -102,7 +121,8 @@ bool SearchThread::run_root(const Poll& poll) {
   bool is_done = false;
   while (!is_done) {
     const int budget = poll();
-    if (budget == 0) break;
+    if (budget == 0 || finished_by_team(depth) != nullptr) break;
+    if (links_.offload != nullptr) drop_settled_work();
     is_done = worker_->run_pvs(*stack_, links_, budget);
     // Sampled, which keeps it out of the search's inner loop.
     selective_depth_ = std::max({selective_depth_, stack_->cursor.ply, stack_->at(0).line_length});
@@ -111,6 +131,8 @@ bool SearchThread::run_root(const Poll& poll) {
     imports_used_.store(links_.imports_used, std::memory_order_relaxed);
     tablebase_hits_.store(links_.tablebase_hits, std::memory_order_relaxed);
   }
+  if (stack_->cursor.ply > 0)
+    links_.root_efforts.push_back({stack_->at(0).frame.move, links_.nodes});
   credit_root_moves(nodes_before);
   return is_done;
 }

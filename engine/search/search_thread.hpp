@@ -9,6 +9,8 @@
 
 namespace foxhound {
 
+class OffloadLink;
+
 // One thread's iterative deepening for a `go`, and the history that it keeps between moves.
 class SearchThread {
  public:
@@ -27,8 +29,11 @@ class SearchThread {
   // Lines are searched in the order of `ranking`, which lasts as long as the search. `probed` may
   // be null.
   void set_tablebase(const RootRanking& ranking, const Tablebase* probed);
+  // This thread then aims the link's team, and takes over the lines that the team completes first.
+  void lead_team(OffloadLink& link) { team_ = &link; }
 
-  // Searches the best `line_count` lines to `depth`. False if it was stopped first.
+  // Searches the best `line_count` lines to `depth`, or further with a team. False if it was
+  // stopped first.
   bool search_depth(Depth depth, size_t line_count, const Poll& poll);
 
   // From the last completed depth, or with a better first line from a stopped one.
@@ -45,7 +50,9 @@ class SearchThread {
 
  private:
   bool search_line(Depth depth, SearchLine& line, const Poll& poll);
-  bool run_root(const Poll& poll);
+  const SearchLine* finished_by_team(Depth depth) const;
+  void drop_settled_work();
+  bool run_root(Depth depth, const Poll& poll);
   void take_line(SearchLine& line, Score score, Bound bound) const;
   void credit_root_moves(uint64_t nodes_before);
 
@@ -54,6 +61,7 @@ class SearchThread {
   std::unique_ptr<CpuStack> stack_;
   std::vector<int16_t> counters_;
   WorkerLinks links_;
+  OffloadLink* team_ = nullptr;
 
   std::vector<Move> root_moves_;
   std::vector<uint64_t> root_move_nodes_;

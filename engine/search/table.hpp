@@ -14,7 +14,8 @@ class Table {
   void clear();
   // Empties it and uses only this many buckets, growing if need be.
   void reset(uint32_t bucket_count);
-  void next_generation() { generation_ = (generation_ + 1) % TableEntry::kGenerations; }
+  void set_generation(uint32_t count) { generation_ = count % TableEntry::kGenerations; }
+  void next_generation() { set_generation(generation_ + 1); }
   int permille_full() const;
 
   void prefetch(uint64_t key) const {

@@ -47,9 +47,11 @@ namespace foxhound {
   X(reduction_history_divisor, 9, 2, 1000)     \
   X(quiescence_futility_margin, 130, 0, 1000)  \
   X(team_put_off_depth, 3, 1, 64)              \
-  X(team_export_depth, 8, 1, 64)               \
+  X(team_spread_eighths, 3, 0, 8)              \
+  X(team_lead_eighths, 3, 0, 8)                \
+  X(team_export_depth, 4, 1, 64)               \
   X(leaf_export_depth, 4, 1, 64)               \
-  X(cpu_export_depth, 6, 1, 64)                \
+  X(cpu_export_depth, 3, 1, 64)                \
   X(offload_least_milliseconds, 10, 0, 1000)   \
   X(time_soft_share, 4, 1, 20)                 \
   X(time_hard_share, 35, 10, 80)               \

@@ -54,7 +54,7 @@ class Walk {
 
   FH_HD bool is_out_of_room() {
     return ply_ >= ply_limit() - 1 ||
-           node().picker.first() > ply_limit() * Stack::kMovesPerPly - kMaxMoves;
+           node().picker.first() > ply_limit() * Stack::kMovesPerPly - kMaxSearchedMoves;
   }
 
   // Whether the position, whose key is in the frame, is a draw by repetition.

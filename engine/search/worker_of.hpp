@@ -39,11 +39,6 @@ class CpuPort {
     links_.root_efforts.push_back({move, links_.nodes + budget_ - budget_left});
   }
 
-  static bool puts_off_at(Depth /*depth*/) { return false; }
-  static bool claim(uint64_t /*key*/, Move /*move*/) { return true; }
-  static void release(uint64_t /*key*/, Move /*move*/) {}
-  static int random_below(int /*count*/, uint64_t /*salt*/) { return 0; }
-
  private:
   WorkerLinks& links_;
   Table& table_;

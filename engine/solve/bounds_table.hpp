@@ -8,11 +8,6 @@
 
 namespace foxhound {
 
-struct ValueRange {
-  int lowest;
-  int highest;
-};
-
 // Two slots a bucket: one keeps the position with the most empty cells, and one the latest. An
 // `Entry` is all zeros when unused, and has `same_position(entry)` and `empties`.
 template <class Entry>

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "engine/games/fox_and_hounds/position.hpp"
 #include "engine/search/tablebase.hpp"
+#include "engine/solve/fox_entries.hpp"
 #include "engine/solve/solver.hpp"
 
 namespace foxhound::fox_and_hounds {
@@ -12,15 +12,15 @@ namespace foxhound::fox_and_hounds {
 // Every position with one number of hounds. Any thread may read it.
 class RetrogradeTable {
  public:
-  static constexpr int kMostHounds = 6;
-
-  // Made at first use, and kept. Throws InputError beyond kMostHounds.
+  // Made at first use, and kept. Throws InputError beyond kMostTableHounds.
   static const RetrogradeTable& with_hounds(int count);
 
   explicit RetrogradeTable(int hounds);
+  explicit RetrogradeTable(std::vector<int8_t> entries) : entries_(std::move(entries)) {}
 
   // As win_in or loss_in the plies to the end.
   Score score(const Position& position) const;
+  Solution solution(const Position& position) const;
 
  private:
   std::vector<int8_t> entries_;
@@ -28,6 +28,7 @@ class RetrogradeTable {
 
 class TableSolver final : public Solver {
  public:
+  void check(const PackedState& state) const override;
   Solution solve(const PackedState& state) override;
 };
 

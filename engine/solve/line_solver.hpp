@@ -3,21 +3,10 @@
 
 #include "engine/core/isa.hpp"
 #include "engine/solve/bounds_table.hpp"
-#include "engine/solve/solver.hpp"
+#include "engine/solve/line_values.hpp"
 
 namespace foxhound {
 
-// A win's value is the number of moves that the winner would still have had, the winning one
-// included. It does not depend on the path, and a bound on it limits the depth of a search.
-//
-// A `Board` is made from a `Position`, and has:
-//   empties(), hash(), can_win_now()
-//   safe_cells()               those to play after which the opponent cannot win at once
-//   after(cell)
-//   promise(cell)              of a board just made by that move: higher ones are tried first
-//   ceiling()                  a bound on the value, from the game's own theory
-//   stride(bound)              how far inside a bound on the root's value to test next
-//   describe(solution, value)  sets the score or the plies
 template <class Board, Isa kIsa>
 class LineSolver final : public Solver {
  public:
@@ -25,20 +14,17 @@ class LineSolver final : public Solver {
 
   Solution solve(const PackedState& state) override {
     const auto position = state.as<Position>();
-    Solution solution;
-    int value = 0;
-    if (count_moves(position) == 0) {
-      solution.outcome = position.outcome_without_moves();
-      value = value_of_finished(position);
-    } else {
-      value = value_of(Board(position));
-      solution.outcome = Outcome(clamped(value, -1, 1));
-      position.for_each_move([&](Move move) {
-        if (solution.best == Move::kNone && !is_at_least(after(position, move), 1 - value))
-          solution.best = move;
-      });
+    ValueRange range = first_range<Board>(position);
+    for (const Board board(position); range.lowest < range.highest;) {
+      const int target = next_line_target<Board>(range);
+      const int bound = test({board, board.hash()}, target);
+      (bound >= target ? range.lowest : range.highest) = bound;
     }
-    Board(position).describe(solution, value);
+    Solution solution = line_solution<Board>(position, range.lowest);
+    position.for_each_move([&](Move move) {
+      if (solution.best == Move::kNone && !is_at_least(after(position, move), 1 - range.lowest))
+        solution.best = move;
+    });
     return solution;
   }
 
@@ -67,32 +53,10 @@ class LineSolver final : public Solver {
     return {hash, static_cast<uint64_t>(empties + 1) / 2, range.lowest, range.highest};
   }
 
-  static int quickest_win(int empties) { return (empties + 1) / 2; }
-
-  static int value_of_finished(const Position& position) {
-    return static_cast<int>(position.outcome_without_moves()) *
-           quickest_win(Board(position).empties() + 1);
-  }
-
-  // Values far from zero are the cheapest to test, so the tests work inwards.
-  int value_of(const Board& board) {
-    if (board.can_win_now()) return quickest_win(board.empties());
-    int lowest = -quickest_win(board.empties() - 1);
-    int highest = quickest_win(board.empties() - 2);
-    while (lowest < highest) {
-      const int middle = lowest + (highest - lowest + 1) / 2;
-      const int target = highest >= -lowest ? greater(highest - Board::stride(highest), middle)
-                                            : lesser(lowest + 1 + Board::stride(-lowest), middle);
-      const int bound = test({board, board.hash()}, target);
-      (bound >= target ? lowest : highest) = bound;
-    }
-    return lowest;
-  }
-
   bool is_at_least(const Position& position, int target) {
-    if (count_moves(position) == 0) return value_of_finished(position) >= target;
+    const ValueRange range = first_range<Board>(position);
+    if (range.lowest == range.highest) return range.lowest >= target;
     const Board board(position);
-    if (board.can_win_now()) return quickest_win(board.empties()) >= target;
     return test({board, board.hash()}, target) >= target;
   }
 
@@ -106,10 +70,7 @@ class LineSolver final : public Solver {
     const Board& board = node.board;
     const int empties = board.empties();
     const Cells safe = board.safe_cells();
-    if (safe == 0) return -quickest_win(empties - 1);
-    if (empties <= 2) return 0;
-    ValueRange range{-quickest_win(empties - 3),
-                     lesser(quickest_win(empties - 2), board.ceiling())};
+    ValueRange range = range_at_a_glance(board, safe);
     if (range.lowest >= target) return range.lowest;
     if (range.highest < target) return range.highest;
     if (!has_several_cells(safe)) {

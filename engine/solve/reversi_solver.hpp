@@ -1,12 +1,28 @@
 // Finds Reversi's final disc difference with null-window searches to the end of the game.
 #pragma once
 
+#include <vector>
+
 #include "engine/core/isa.hpp"
 #include "engine/games/reversi/position.hpp"
 #include "engine/solve/bounds_table.hpp"
 #include "engine/solve/solver.hpp"
 
 namespace foxhound::reversi {
+
+// A move that leaves few replies has a small tree, and is often best too.
+inline constexpr int kCostPerReply = 48;
+
+FH_HD int cost_of_replies(Bitboard replies) {
+  return kCostPerReply * (count_bits(replies) + count_bits(replies & kCorners));
+}
+
+// Adds the squares where replies may appear later, and a liking for corners.
+FH_HD int quick_cost(Discs child, Bitboard replies, Bitboard played) {
+  return cost_of_replies(replies) +
+         kCostPerReply / 4 * count_bits(child.empty() & neighbours(child.theirs)) -
+         ((played & kCorners) != 0 ? kCostPerReply : 0);
+}
 
 // `Evaluator` only orders moves. Every test returns a lower bound that reaches its target, or an
 // upper bound below it.
@@ -27,8 +43,26 @@ class DiscSolver final : public Solver {
           bound >= target ? lesser(bound + step - 1, middle) : greater(bound - step + 1, middle);
     }
     Solution solution{.outcome = Outcome(clamped(range.lowest, -1, 1)), .score = range.lowest};
-    solution.best = best_move(position.discs(), range.lowest);
+    const std::vector<Move> moves = candidates(position.discs());
+    for (const Move move : moves) {
+      solution.best = move;
+      if (move == moves.back() ||
+          -test(after(position, move).discs(), 1 - range.lowest) >= range.lowest)
+        break;
+    }
     return solution;
+  }
+
+  // The moves, of which the first that keeps the value is the solution's.
+  static std::vector<Move> candidates(Discs discs) {
+    if (discs.targets() == 0 && discs.after_pass().targets() != 0) return {kPass};
+    Children children;
+    list_children(discs, children);
+    rank_children(children, count_bits(discs.empty()), kNoSquare);
+    std::vector<Move> moves(children.count);
+    for (int i = 0; i < children.count; ++i)
+      moves[i] = make_move(Square(children.take_cheapest(i).square));
+    return moves;
   }
 
  private:
@@ -67,18 +101,6 @@ class DiscSolver final : public Solver {
       return list[taken];
     }
   };
-
-  Move best_move(Discs discs, int value) {
-    if (discs.targets() == 0) return discs.after_pass().targets() != 0 ? kPass : Move::kNone;
-    Children children;
-    list_children(discs, children);
-    rank_children(children, count_bits(discs.empty()), kNoSquare);
-    for (int i = 0;; ++i) {
-      const Child& child = children.take_cheapest(i);
-      if (i + 1 == children.count || -test(child.discs, 1 - value) >= value)
-        return make_move(Square(child.square));
-    }
-  }
 
   [[gnu::noinline]] int test(Discs discs, int target) {
     return CompiledFor<kIsa>::call([this, discs, target] { return test_here(discs, target); });
@@ -141,21 +163,17 @@ class DiscSolver final : public Solver {
     }
   }
 
-  // A move that leaves few replies has a small tree, and is often best too.
   static void rank_children(Children& children, int empties, int first_square) {
-    constexpr int kPerReply = 48;
     for (int i = 0; i < children.count; ++i) {
       Child& child = children.list[i];
       const Bitboard replies = child.discs.targets();
-      child.cost = kPerReply * (count_bits(replies) + count_bits(replies & kCorners));
       if (child.square == first_square) {
         child.cost = -points(Score::kInfinite);
       } else if (empties >= kFewestEvaluated) {
-        child.cost += look_ahead(child.discs, lesser((empties - kFewestEvaluated) / 2, 6), {});
+        child.cost = cost_of_replies(replies) +
+                     look_ahead(child.discs, lesser((empties - kFewestEvaluated) / 2, 6), {});
       } else {
-        child.cost +=
-            kPerReply / 4 * count_bits(child.discs.empty() & neighbours(child.discs.theirs)) -
-            (contains(kCorners, Square(child.square)) ? kPerReply : 0);
+        child.cost = quick_cost(child.discs, replies, bit(Square(child.square)));
       }
     }
   }
@@ -174,17 +192,6 @@ class DiscSolver final : public Solver {
     });
   }
 
-  // The squares of quadrants with an odd number of empty ones, where the mover may have the last
-  // move.
-  static Bitboard odd_quadrants(Bitboard empty) {
-    Bitboard odd = 0;
-    for (const int shift : {0, 4, 32, 36}) {
-      const Bitboard quadrant = Bitboard{0x0F0F0F0F} << shift;
-      odd |= count_bits(empty & quadrant) % 2 != 0 ? quadrant : 0;
-    }
-    return odd;
-  }
-
   [[gnu::noinline]] int test_ending(Discs discs, int target, int empties) {
     return CompiledFor<kIsa>::call([this, discs, target, empties] {
       if (empties <= 1) return empties == 0 ? discs.final_difference() : last_square(discs);
@@ -198,7 +205,7 @@ class DiscSolver final : public Solver {
   // Below every difference if there is no move.
   int try_squares(Discs discs, int target, int empties) {
     const Bitboard candidates = discs.empty() & neighbours(discs.theirs);
-    Bitboard first = empties > 2 ? candidates & odd_quadrants(discs.empty()) : 0;
+    Bitboard first = empties > 2 ? candidates & discs.odd_quadrants() : 0;
     int best = -kMostDiscs - 1;
     for (Bitboard later = candidates ^ first; (first | later) != 0 && best < target;) {
       const Square square = first != 0 ? take_first_square(first) : take_first_square(later);

@@ -7,6 +7,11 @@
 
 namespace foxhound {
 
+struct ValueRange {
+  int lowest;
+  int highest;
+};
+
 // For the side to move. It depends on the position alone, and not on what was solved before.
 struct Solution {
   Outcome outcome = Outcome::kDraw;
@@ -20,7 +25,8 @@ class Solver {
  public:
   virtual ~Solver() = default;
 
-  // Throws InputError if the position is beyond it.
+  // Both throw InputError if the position is beyond it. Any thread may call the first.
+  virtual void check(const PackedState& /*state*/) const {}
   virtual Solution solve(const PackedState& state) = 0;
 
   uint64_t nodes() const { return nodes_; }

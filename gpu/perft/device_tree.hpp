@@ -8,7 +8,8 @@ namespace foxhound::gpu {
 
 template <Game G>
 using DeviceTree = std::conditional_t<std::is_same_v<G, chess::Position>,
-                                      chess::ChessTree<chess::HalfBoardSliders>, PlainTree<G>>;
+                                      chess::ChessTree<chess::HalfBoardSliders>,
+                                      PlainTree<typename RulesOwner<G>::State>>;
 
 template <class Launcher, class Argument>
 std::unique_ptr<GpuPerft> open_level_perft(const Rules& rules, bool merges,

@@ -12,6 +12,7 @@ template <PerftTree Tree>
 struct LeafWarp {
   using Node = typename Tree::Node;
 
+  static constexpr int kBlocksPerMultiprocessor = 5;
   static constexpr uint32_t kPoolSize = 1024;
   static_assert(kPoolSize >= kMaxMoves);
 

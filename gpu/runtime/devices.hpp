@@ -22,16 +22,23 @@ struct DeviceInfo {
   size_t memory_bytes = 0;
 };
 
+inline constexpr int kOldestComputeCapability = 80;
+
+// Never empty: throws GpuError with the reason instead.
+std::vector<DeviceInfo> list_devices();
+
 struct DeviceSelection {
   std::vector<int> ids{0};  // Empty for all. A repeated one is divided evenly.
   double share = 1;         // Of each one's multiprocessors.
 
   bool operator==(const DeviceSelection&) const = default;
+
+  std::vector<int> listed_ids() const {
+    if (!ids.empty()) return ids;
+    std::vector<int> all;
+    for (const DeviceInfo& device : list_devices()) all.push_back(device.id);
+    return all;
+  }
 };
-
-inline constexpr int kOldestComputeCapability = 80;
-
-// Never empty: throws GpuError with the reason instead.
-std::vector<DeviceInfo> list_devices();
 
 }  // namespace foxhound::gpu

@@ -49,6 +49,12 @@ struct Warp {
     return __shfl_sync(kAllLanes, values.value, source);
   }
 
+  // Each value moves `by` lanes up, and round the end.
+  template <class T>
+  FH_HD static PerLane<T> rotated(const PerLane<T>& values, int by) {
+    return {__shfl_sync(kAllLanes, values.value, lane() - by)};
+  }
+
 #define FH_REDUCTION(name, intrinsic)                                  \
   template <class Value>                                               \
   FH_HD static uint32_t name(Value value) {                            \
@@ -175,6 +181,13 @@ struct Warp : OneLane {
   template <class T>
   FH_HD static T from_lane(int source, const PerLane<T>& values) {
     return values[source];
+  }
+
+  template <class T>
+  FH_HD static PerLane<T> rotated(const PerLane<T>& values, int by) {
+    PerLane<T> moved;
+    for (int lane = 0; lane < kLanes; ++lane) moved[lane] = values[(lane - by) & (kLanes - 1)];
+    return moved;
   }
 
 #define FH_REDUCTION(name, start, combined)                 \

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/search/cpu_runner.hpp"
+#include "gpu/playout/gpu_playouts.hpp"
 #include "gpu/search/gpu_search.hpp"
 #include "gpu/search/resident_search.hpp"
 #include "gpu/search/several_devices.hpp"
@@ -17,7 +18,7 @@ ResidentOptions resident_options(const BatchOptions& options) {
 }
 
 // Keeps a copy of each job on the device, so that the CPU can take them over after a fault. Both
-// give the same results, so the caller sees no difference.
+// give the same results, except that a series starts again with an empty table.
 class GpuBatchRunner final : public BatchRunner {
  public:
   GpuBatchRunner(std::unique_ptr<Backend> backend, const GameModule& game,
@@ -138,6 +139,7 @@ std::unique_ptr<BatchRunner> open_batch_runner(std::unique_ptr<Backend> backend,
 std::unique_ptr<BatchRunner> open_batch_runner(const GameModule& game,
                                                const std::vector<Profile>& profiles,
                                                const BatchOptions& options, const Notify& notify) {
+  if (game.search_style().is_monte_carlo) return open_playout_runner(game, options, notify);
   return open_on_each(game, options.devices, [&](std::unique_ptr<Backend> backend) {
     return open_batch_runner(std::move(backend), game, profiles, options, notify);
   });

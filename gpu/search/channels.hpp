@@ -50,6 +50,30 @@ struct alignas(16) Orders {
   uint32_t unused;
 };
 
+// The deepest result that a team has completed, in a word that only grows.
+class TeamProgress {
+ public:
+  FH_HD explicit TeamProgress(uint64_t word) : word_(word) {}
+
+  FH_HD TeamProgress(uint32_t team, Depth depth, Score score, Move move)
+      : word_(uint64_t{team << 7 | static_cast<uint32_t>(plies(depth))} << 32 |
+              static_cast<uint32_t>(points(score)) << 16 | code(move)) {}
+
+  FH_HD TeamProgress(uint32_t team, const JobResult& result)
+      : TeamProgress(team, result.depth, result.score,
+                     result.line_length > 0 ? result.line[0] : Move::kNone) {}
+
+  FH_HD uint64_t word() const { return word_; }
+  FH_HD bool is_ahead_of(TeamProgress other) const { return word_ >> 32 > other.word_ >> 32; }
+  FH_HD uint32_t team() const { return static_cast<uint32_t>(word_ >> 39); }
+  FH_HD Depth depth() const { return Depth(word_ >> 32 & 127); }
+  FH_HD Score score() const { return Score(static_cast<int32_t>(word_) >> 16); }
+  FH_HD Move move() const { return Move(word_ & 0xFFFF); }
+
+ private:
+  uint64_t word_;
+};
+
 // A lossy ring of table entries. A record carries its lap in place of the key bits that the entry
 // repeats, and is masked with the entry, so the reader can tell a stale or torn one.
 struct EntryRing {
@@ -78,6 +102,7 @@ struct EntryRing {
 
 struct Channels {
   alignas(128) Orders orders;
+  uint64_t host_progress;       // A TeamProgress: what the CPU has completed of a team's job.
   alignas(128) uint64_t nodes;  // All that the device has searched.
   alignas(128) EntryRing to_device;
   EntryRing to_host;

@@ -18,7 +18,7 @@ class ComputeWarp {
         block_(block),
         desk_(block.desks[seat]),
         block_number_(block_number),
-        warp_(block_number * kComputeWarps + seat),
+        warp_(block_number * compute_warps(kSearcher) + seat),
         space_(reinterpret_cast<Workspace<Board>*>(args.workspaces)[warp_]) {}
 
   // Does a little work. False when the slice is over for this warp.
@@ -30,7 +30,7 @@ class ComputeWarp {
     if (read_flag(desk_.is_busy) == 0 && !take_ticket()) {
       Warp::pause(kIdleNanoseconds);
     } else if (comes_before(space_.ticket.origin.ticket, read_flag(block_.first_live_ticket))) {
-      release_claims(port(), space_.stack, 0);
+      if constexpr (kIsShared) release_claims(port(), space_.stack, 0);
       become_idle();
     } else if (search()) {
       become_idle();
@@ -39,9 +39,12 @@ class ComputeWarp {
   }
 
  private:
+  static constexpr bool kIsShared = kSearcher == Searcher::kSharedPvs;
+  using Port = WarpPort<kIsShared>;
+
   static constexpr unsigned kIdleNanoseconds = 2000;
   static constexpr int kNodesPerStep = 256;
-  static constexpr int kNodesPerTeamStep = 32;
+  static constexpr int kNodesPerTeamStep = 64;
 
   FH_HD static uint32_t read_flag(uint32_t& flag) {
     return by_one_lane([&] { return peek(flag); });
@@ -49,7 +52,7 @@ class ComputeWarp {
 
   FH_HD const Job& job() const { return space_.ticket.job; }
   FH_HD Tuned tuned() const { return Tuned(&args_.profiles[job().profile].tunables); }
-  FH_HD WarpPort port() const { return {args_, desk_, warp_, space_.ticket}; }
+  FH_HD Port port() const { return {args_, desk_, warp_, space_.ticket}; }
 
   FH_HD Board board() const {
     return WarpGame::board(space_.board, args_.profiles[job().profile].weights,
@@ -57,22 +60,17 @@ class ComputeWarp {
   }
 
   FH_HD History history() const {
-    const bool is_shared = job().scope == TableScope::kShared;
-    int16_t* counters = is_shared
-                            ? args_.shared_histories +
-                                  block_number_ * History::counters_for(args_.shared_continuation)
-                            : args_.private_histories +
-                                  warp_ * History::counters_for(args_.private_sizes.continuation);
-    return {in_device_memory(counters),
-            is_shared ? args_.shared_continuation : PrivateSizes::of(job()).continuation};
+    const uint32_t number = kIsShared ? block_number_ : private_memory(args_, job(), warp_);
+    return {in_device_memory(args_.histories + number * History::counters_for(args_.continuation)),
+            kIsShared ? args_.continuation : PrivateSizes::of(job()).continuation};
   }
 
   FH_HD auto searcher() const {
     if constexpr (kSearcher == Searcher::kMinimax) {
       return Minimax<Board, WarpStack>(board(), space_.stack);
     } else {
-      return Pvs<Board, WarpStack, WarpPort>(board(), space_.stack, port(), history(), tuned(),
-                                             job().selectivity);
+      return Pvs<Board, WarpStack, Port>(board(), space_.stack, port(), history(), tuned(),
+                                         job().selectivity);
     }
   }
 
@@ -91,9 +89,14 @@ class ComputeWarp {
       exchange(desk_.has_ticket, 0);
       fetch_add(desk_.nodes, 1);
     });
+    if constexpr (kSearcher != Searcher::kMinimax) port().synchronise_table();
     if constexpr (kSearcher == Searcher::kPvs) {
-      port().open_table();
-      if (job().scope == TableScope::kPrivate) Warp::zero(history().counters(), history().bytes());
+      if (job().series.starts_empty()) {
+        port().clear_table();
+        Warp::zero(history().counters(), history().bytes());
+      }
+      fence_device();
+      Warp::sync();
     }
     Board::load(space_.board, job().state.template view<typename Board::State>());
     space_.progress.begin(job(), space_.stack, tuned());
@@ -102,8 +105,10 @@ class ComputeWarp {
 
   // True when the job is done.
   FH_HD bool search() {
-    const bool is_member = space_.ticket.team != 0;
-    if (is_member && follow_team()) return true;
+    const bool is_member = kIsShared && space_.ticket.team != 0;
+    if constexpr (kIsShared) {
+      if (is_member && follow_team()) return true;
+    }
     const int granted =
         space_.progress.budget(job(), is_member ? kNodesPerTeamStep : kNodesPerStep);
     int left = granted;
@@ -113,9 +118,12 @@ class ComputeWarp {
     const bool is_done = space_.progress.advance(granted - left, root_is_done,
                                                  kStyleOf<typename Board::State>.prunes, job(),
                                                  space_.stack, tuned());
-    const bool has_news =
-        is_done || (space_.ticket.team != 0 && space_.progress.result.depth > depth_before);
-    if (has_news && (space_.ticket.team == 0 || leads_team())) report(is_done);
+    if (kSearcher == Searcher::kPvs && is_done && job().series.exists()) {
+      port().synchronise_table();
+      fence_device();
+    }
+    const bool has_news = is_done || (is_member && space_.progress.result.depth > depth_before);
+    if (has_news && (!is_member || leads_team())) report(is_done);
     return is_done;
   }
 

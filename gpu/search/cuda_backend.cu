@@ -8,17 +8,18 @@
 namespace foxhound::gpu {
 namespace {
 
-constexpr int kBlockThreads = (kComputeWarps + 1) * kLanes;
-constexpr int kBlocksPerMultiprocessor = 32 / (kComputeWarps + 1);
+FH_HD constexpr int block_threads(Searcher searcher) {
+  return (compute_warps(searcher) + 1) * kLanes;
+}
 
 __device__ void copy_block(uint64_t* target, const uint64_t* source) {
   __syncthreads();
-  for (int i = threadIdx.x; i < kWordsIn<Block>; i += kBlockThreads) target[i] = source[i];
+  for (int i = threadIdx.x; i < kWordsIn<Block>; i += blockDim.x) target[i] = source[i];
   __syncthreads();
 }
 
 template <class WarpGame, Searcher kSearcher>
-__global__ void __launch_bounds__(kBlockThreads, kBlocksPerMultiprocessor)
+__global__ void __launch_bounds__(block_threads(kSearcher), 1)
     search_slice(const __grid_constant__ KernelArgs args) {
   __shared__ alignas(Block) uint64_t shared_words[kWordsIn<Block>];
   Block& block = *reinterpret_cast<Block*>(shared_words);
@@ -26,7 +27,7 @@ __global__ void __launch_bounds__(kBlockThreads, kBlocksPerMultiprocessor)
 
   // The shuffle shows the compiler that all lanes agree, and with it on all that follows.
   const int seat = __shfl_sync(kAllLanes, threadIdx.x / kLanes, 0);
-  if (seat == kComputeWarps) {
+  if (seat == compute_warps(kSearcher)) {
     const auto now = [] {
       uint64_t nanoseconds;
       asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
@@ -52,20 +53,20 @@ class CudaBackend final : public BackendFor<WarpGame> {
   int resident_blocks(Searcher searcher) const override {
     int blocks_each = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel(searcher),
-                                                        kBlockThreads, 0));
+                                                        block_threads(searcher), 0));
     const int multiprocessors = static_cast<int>(share_ * device_.info().multiprocessors + 1e-6);
-    return lesser(blocks_each, kBlocksPerMultiprocessor) * greater(multiprocessors, 1);
+    return lesser(blocks_each, 1) * greater(multiprocessors, 1);
   }
 
   void launch(const KernelArgs& args) override {
-    kernel(args.searcher)<<<args.block_count, kBlockThreads, 0, device_.stream()>>>(args);
+    kernel(args.searcher)<<<args.block_count, block_threads(args.searcher), 0, device_.stream()>>>(
+        args);
     check(cudaGetLastError());
   }
 
  private:
   static auto kernel(Searcher searcher) {
-    return searcher == Searcher::kPvs ? search_slice<WarpGame, Searcher::kPvs>
-                                      : search_slice<WarpGame, Searcher::kMinimax>;
+    return with_searcher(searcher, [](auto kind) { return search_slice<WarpGame, kind.value>; });
   }
 
   CudaDevice device_;
@@ -76,7 +77,7 @@ class CudaBackend final : public BackendFor<WarpGame> {
 
 std::unique_ptr<Backend> open_cuda_backend(const GameModule& game, int device_id, double share) {
   std::unique_ptr<Backend> backend;
-  for_each_game([&]<class Pairing>(Pairing) {
+  for_each_searched_game([&]<class Pairing>(Pairing) {
     if (game.rules().name() == Notation<typename Pairing::State>::kName) {
       backend = std::make_unique<CudaBackend<WarpGame<Pairing>>>(device_id, share);
     }

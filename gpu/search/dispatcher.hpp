@@ -60,6 +60,7 @@ class Dispatcher {
   }
 
  private:
+  static constexpr int kComputeWarps = compute_warps(kSearcher);
   static constexpr bool kSplits = kSearcher == Searcher::kMinimax;
 
   enum class Staged { kNothing, kDealtWith, kTicket };
@@ -162,12 +163,11 @@ class Dispatcher {
 
   FH_HD bool is_answered_by_table() {
     const Job& job = block_.staged_ticket.job;
-    if (job.scope != TableScope::kShared || job.kind != JobKind::kSelective ||
+    if (kSearcher != Searcher::kSharedPvs || job.kind != JobKind::kSelective ||
         block_.staged_ticket.team != 0)
       return false;
-    const TableEntry entry(by_one_lane([&] {
-      return probe_table(args_, DeviceTable::shared(args_), job.state.view<G>().key()).word();
-    }));
+    const TableEntry entry(by_one_lane(
+        [&] { return probe_table(args_, shared_table(args_), job.state.view<G>().key()).word(); }));
     // An exact value is wanted with its line.
     if (!answers(entry, job.depth, job.window, 0, job.selectivity) ||
         bound_of(entry.score(), job.window) == Bound::kExact)

@@ -8,6 +8,7 @@ namespace {
 ResidentOptions resident_options(GpuMode mode, const Tunables& tunables) {
   ResidentOptions options;
   options.team_rules.put_off_depth = Depth(tunables.team_put_off_depth);
+  options.team_rules.lead_eighths = tunables.team_lead_eighths;
   // Leaf jobs are shallow, so their deepest entries are too.
   options.team_rules.export_depth =
       Depth(mode == GpuMode::kLeaves ? tunables.leaf_export_depth : tunables.team_export_depth);
@@ -56,6 +57,7 @@ class ResidentOffload final : public GpuOffload {
   bool try_collect(JobResult& result) override {
     return !has_failed_ && search_.try_collect(result);
   }
+  void send_progress(Progress progress) override { search_.send_progress(progress); }
   void send_entry(KeyedEntry entry) override { search_.send_entry(entry); }
   size_t receive_entries(std::span<KeyedEntry> entries) override {
     return has_failed_ ? 0 : search_.receive_entries(entries);

@@ -21,8 +21,8 @@ using Notify = std::function<void(const std::string& message)>;
 
 struct BatchOptions {
   DeviceSelection devices;
-  // No job will have a higher depth or node limit. It sizes each warp's private table, and its kind
-  // chooses the kernel.
+  // No job will have a higher depth or node limit. It sizes the private tables, its kind chooses
+  // the kernel, and it is in a series if the jobs will be.
   Job largest_job;
   // Off, compute warps do their own hash lookups; for measuring what the service warps cost.
   bool service_lookups = true;

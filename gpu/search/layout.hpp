@@ -8,8 +8,22 @@
 
 namespace foxhound::gpu {
 
-// A block is these and one service warp, whose lane i serves compute warp i.
-inline constexpr int kComputeWarps = 31;
+// Each game has a kernel for each, as code size is speed and registers are short.
+enum class Searcher { kPvs, kSharedPvs, kMinimax };
+
+// A block is these and one service warp, whose lane i serves compute warp i. A team gains more from
+// quick members than from many, so its blocks are smaller, and each warp has more registers.
+FH_HD constexpr int compute_warps(Searcher searcher) {
+  return searcher == Searcher::kSharedPvs ? 15 : 31;
+}
+inline constexpr int kMostComputeWarps = kLanes - 1;
+
+// The shared table, or a private one.
+struct DeviceTable {
+  uint32_t first_bucket;
+  uint32_t bucket_count;
+  uint32_t generation;
+};
 
 // Between a compute warp and its service warp, in shared memory. Every access is an atomic. The
 // table messages are whole in one word each, with zero for none, so they need no fence.
@@ -35,10 +49,10 @@ struct Block {
   // The service warp's own: tickets claimed and not yet fetched, and room to work.
   uint32_t next_claimed;
   uint32_t end_claimed;
-  uint32_t private_buckets[kComputeWarps];  // For each desk's job.
+  DeviceTable tables[kMostComputeWarps];  // For each desk's job.
   Ticket staged_ticket;
   Report staged_report;
-  Desk desks[kComputeWarps];
+  Desk desks[kMostComputeWarps];
 };
 
 struct Totals {
@@ -90,14 +104,22 @@ struct DeviceProfile {
 // How teams work.
 struct TeamRules {
   Depth put_off_depth{Tunables{}.team_put_off_depth};
+  uint32_t lead_eighths = Tunables{}.team_lead_eighths;
   Depth export_depth{Tunables{}.team_export_depth};  // Shared entries this deep go to the host.
 };
 
-// Each game's kernel is built twice, as one with both searches runs out of registers.
-enum class Searcher { kPvs, kMinimax };
-
 FH_HD Searcher searcher_for(const Job& job) {
-  return uses_minimax(job) ? Searcher::kMinimax : Searcher::kPvs;
+  if (uses_minimax(job)) return Searcher::kMinimax;
+  return job.scope == TableScope::kShared ? Searcher::kSharedPvs : Searcher::kPvs;
+}
+
+// Calls `use` with the searcher as a compile-time constant.
+template <class Use>
+auto with_searcher(Searcher searcher, Use use) {
+  if (searcher == Searcher::kPvs) return use(std::integral_constant<Searcher, Searcher::kPvs>{});
+  if (searcher == Searcher::kSharedPvs)
+    return use(std::integral_constant<Searcher, Searcher::kSharedPvs>{});
+  return use(std::integral_constant<Searcher, Searcher::kMinimax>{});
 }
 
 struct KernelArgs {
@@ -115,27 +137,28 @@ struct KernelArgs {
   SplitQueue* split_queue;  // For Searcher::kMinimax.
   Split* splits;
 
-  // The shared table, then a private one for each warp.
+  // The shared table, or a private one for each warp or series.
   TableBucket* buckets;
   uint32_t shared_buckets;
   uint32_t generation;
   PrivateSizes private_sizes;
-  // Each block's warps share a history in shared scope.
-  int16_t* shared_histories;
-  uint32_t shared_continuation;
-  int16_t* private_histories;
+  uint32_t series_places;  // Zero unless the private jobs come in series.
+  // One for each block in shared scope, and otherwise one for each table.
+  int16_t* histories;
+  uint32_t continuation;  // The size that each has room for.
 
   std::byte* workspaces;
   std::byte* scratch;
   size_t scratch_stride;
   DeviceProfile profiles[kMostProfiles];
+  uint32_t profile_count;
 
   TeamRules team_rules;
   bool service_lookups;
   uint32_t slice;
   uint64_t slice_nanoseconds;
 
-  FH_HD int warp_count() const { return block_count * kComputeWarps; }
+  FH_HD int warp_count() const { return block_count * compute_warps(searcher); }
 };
 
 using WarpStack = SearchStack<kJobMaxPly, JobResult::kMaxLine>;

@@ -27,7 +27,9 @@ ResidentSearch::~ResidentSearch() {
 
 bool ResidentSearch::accepts(const Job& job) const {
   if (searcher_for(job) != args_.searcher || !backend_->fits(job.state)) return false;
-  if (job.scope == TableScope::kShared) return args_.shared_buckets != 0;
+  if (job.scope == TableScope::kShared) return true;
+  if (job.series.exists() ? job.series.place >= args_.series_places : args_.series_places != 0)
+    return false;
   const PrivateSizes sizes = PrivateSizes::of(job);
   return sizes.buckets <= args_.private_sizes.buckets &&
          sizes.continuation <= args_.private_sizes.continuation;
@@ -54,6 +56,8 @@ bool ResidentSearch::try_submit(const Job& job) {
   if (is_team) ticket.job.node_limit = ticket.job.soft_node_limit = kNoNodeLimit;
   for (uint32_t member = 0; member < members; ++member) {
     ticket.origin.ticket = tickets_issued_++;
+    // Some members prepare the depth after the next. The first does not, so that each is completed.
+    ticket.job.lead = is_team && (member + 7) % 8 < args_.team_rules.lead_eighths ? 1 : 0;
     args_.tickets[ticket.origin.ticket & (args_.ring_size - 1)].ticket = ticket;
   }
   store_through(args_.channels->orders.tickets_issued, tickets_issued_);
@@ -104,6 +108,11 @@ void ResidentSearch::wait_until_idle() {
 
 void ResidentSearch::send_entry(KeyedEntry entry) {
   args_.channels->to_device.write(entries_sent_.fetch_add(1, std::memory_order_relaxed), entry);
+}
+
+void ResidentSearch::send_progress(Offload::Progress progress) {
+  const TeamProgress team(teams_started_, progress.depth, progress.score, progress.move);
+  store_through(args_.channels->host_progress, team.word());
 }
 
 size_t ResidentSearch::receive_entries(std::span<KeyedEntry> entries) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 
+#include "engine/search/offload.hpp"
 #include "gpu/search/search_memory.hpp"
 
 namespace foxhound::gpu {
@@ -28,7 +29,9 @@ class ResidentSearch {
   const std::string& device_name() const { return backend_->device().info().name; }
   int warp_count() const { return args_.warp_count(); }
   size_t shared_table_bytes() const { return memory_.shared_table_bytes(); }
-  size_t capacity() const { return args_.ring_size * 3 / 4; }
+  size_t capacity() const {
+    return args_.series_places != 0 ? args_.series_places : args_.ring_size * 3 / 4;
+  }
 
   // Whether the job suits the kernel, its position a warp, and its tables the memory set aside.
   bool accepts(const Job& job) const;
@@ -42,6 +45,7 @@ class ResidentSearch {
   // Starts the next slice if there is work and none is running.
   void pump();
 
+  void send_progress(Offload::Progress progress);
   void send_entry(KeyedEntry entry);
   size_t receive_entries(std::span<KeyedEntry> entries);
   // Ages the shared table's entries, from the next slice on.

@@ -32,11 +32,14 @@ class Carver {
 }  // namespace
 
 SearchMemory::SearchMemory(Backend& backend, const MemoryWishes& wishes) : backend_(backend) {
+  args_.searcher = Searcher::kSharedPvs;
+  args_.continuation = kSharedContinuation;
   if (wishes.largest_private_job) {
     args_.searcher = searcher_for(*wishes.largest_private_job);
     args_.private_sizes = PrivateSizes::of(*wishes.largest_private_job);
+    args_.continuation = args_.private_sizes.continuation;
   }
-  args_.shared_continuation = kSharedContinuation;
+  args_.profile_count = wishes.profiles.size();
   for (const Profile& profile : wishes.profiles) {
     args_.scratch_stride =
         std::max(args_.scratch_stride, backend.scratch_bytes(profile.weights.get()));
@@ -54,7 +57,6 @@ SearchMemory::SearchMemory(Backend& backend, const MemoryWishes& wishes) : backe
     device.copy(const_cast<void*>(args_.profiles[i].weights), profile.weights->data(),
                 profile.weights->size() * sizeof(WeightBlock));
   }
-  forget();
   map_channels();
 }
 
@@ -87,17 +89,17 @@ size_t SearchMemory::lay_out(std::byte* base, const MemoryWishes& wishes) {
     args_.splits = carver.take<Split>(blocks * SplitQueue::kSplitsPerBlock);
   }
   args_.workspaces = carver.take<std::byte>(warps * backend_.workspace_bytes());
+
+  // Enough series to have a job waiting behind every warp's.
+  const bool has_series = wishes.largest_private_job && wishes.largest_private_job->series.exists();
+  args_.series_places = has_series ? warps * 5 / 2 : 0;
+  const size_t private_count = has_series ? args_.series_places * args_.profile_count : warps;
+  args_.buckets =
+      carver.take<TableBucket>(args_.shared_buckets + private_count * args_.private_sizes.buckets);
+  args_.histories = carver.take<int16_t>((wishes.largest_private_job ? private_count : blocks) *
+                                         History::counters_for(args_.continuation));
   zeroed_bytes_ = carver.used();
 
-  args_.buckets =
-      carver.take<TableBucket>(args_.shared_buckets + 1 + warps * args_.private_sizes.buckets);
-  if (args_.shared_buckets != 0)
-    args_.shared_histories =
-        carver.take<int16_t>(blocks * History::counters_for(kSharedContinuation));
-  if (wishes.largest_private_job) {
-    args_.private_histories =
-        carver.take<int16_t>(warps * History::counters_for(args_.private_sizes.continuation));
-  }
   args_.scratch = carver.take<std::byte>(warps * args_.scratch_stride);
   for (size_t i = 0; i < wishes.profiles.size(); ++i) {
     if (const auto& weights = wishes.profiles[i].weights)
@@ -122,7 +124,7 @@ void SearchMemory::forget() {
   if (args_.shared_buckets == 0) return;
   Device& device = backend_.device();
   device.zero(args_.buckets, shared_table_bytes());
-  device.zero(args_.shared_histories,
+  device.zero(args_.histories,
               args_.block_count * History::counters_for(kSharedContinuation) * sizeof(int16_t));
   device.zero(args_.ledger->claims, sizeof(Ledger::claims));
 }

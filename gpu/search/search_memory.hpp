@@ -10,6 +10,7 @@ namespace foxhound::gpu {
 
 struct MemoryWishes {
   std::span<const Profile> profiles;
+  // One of these two, as a kernel serves one scope.
   size_t shared_table_bytes = 0;
   std::optional<Job> largest_private_job;
 };

@@ -45,6 +45,8 @@ class ServiceWarp {
   }
 
  private:
+  static constexpr bool kIsShared = kSearcher == Searcher::kSharedPvs;
+  static constexpr int kComputeWarps = compute_warps(kSearcher);
   static constexpr uint32_t kRoundsPerChores = 128;
 
   // A warp's store is older than its lookup, so the lookup is collected first and answered last.
@@ -54,15 +56,15 @@ class ServiceWarp {
       Desk& desk = block_.desks[lane];
       const uint64_t lookup = exchange(desk.lookup, 0);
       const TableEntry entry(exchange(desk.store_entry, 0));
-      const auto table = DeviceTable::of_warp(args_, block_number_ * kComputeWarps + lane,
-                                              block_.private_buckets[lane]);
+      const DeviceTable table = kIsShared ? shared_table(args_) : block_.tables[lane];
       const bool is_key = Message::is_key(lookup);
-      if (is_key) prefetch(&table.bucket(args_, lookup));
-      if (entry.word() != 0) store_in_table(args_, table, exchange(desk.store_key, 0), entry);
+      if (is_key) prefetch(&bucket_in(args_, table, lookup));
+      if (entry.word() != 0)
+        store_in_table<kIsShared>(args_, table, exchange(desk.store_key, 0), entry);
       if (lookup == 0) return false;
       uint64_t found = 0;
       if (rarely(!is_key)) {
-        block_.private_buckets[lane] = Message::private_buckets(lookup);
+        block_.tables[lane] = Message::table(lookup);
         fence_device();
       } else {
         found = probe_table(args_, table, lookup).word();
@@ -93,7 +95,13 @@ class ServiceWarp {
       store_through(reinterpret_cast<WordPair&>(ledger.orders), orders);
       store_through(args_.channels->nodes, load_fresh(ledger.totals.nodes));
     });
-    if (args_.shared_buckets != 0) import_entries();
+    if constexpr (kIsShared) {
+      Warp::once([&] {
+        const TeamProgress host(load_fresh(args_.channels->host_progress));
+        fetch_max(ledger.team_progress[host.team() % Ledger::kTeams], host.word());
+      });
+      import_entries();
+    }
   }
 
   FH_HD void import_entries() {
@@ -107,8 +115,8 @@ class ServiceWarp {
     const int count = later == 0 ? kLanes : lowest_bit(later);
     Warp::each([&](int lane) {
       if (lane < count)
-        store_in_table(args_, DeviceTable::shared(args_), entries[lane].key,
-                       entries[lane].entry.imported());
+        store_in_table<true>(args_, shared_table(args_), entries[lane].key,
+                             entries[lane].entry.imported());
     });
     Warp::once(
         [&] { args_.ledger->entries_imported = first + missed_laps * EntryRing::kSize + count; });

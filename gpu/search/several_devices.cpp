@@ -48,7 +48,25 @@ class CombinedRunner final : public BatchRunner {
       : parts_(std::move(parts)) {}
 
   const std::string& device_name() const override { return parts_.name(); }
-  bool try_submit(const Job& job) override { return parts_.try_submit(job); }
+
+  // A series stays on the part that holds its table.
+  bool try_submit(const Job& job) override {
+    if (!job.series.exists()) return parts_.try_submit(job);
+    size_t least_appetite = parts_[0].appetite();
+    for (const auto& part : parts_) least_appetite = lesser(least_appetite, part->appetite());
+    Job placed = job;
+    // The first places go round the parts, so that a few games use them all.
+    if (job.series.place < least_appetite * parts_.size()) {
+      placed.series.place /= parts_.size();
+      return parts_[job.series.place % parts_.size()].try_submit(placed);
+    }
+    placed.series.place -= least_appetite * (parts_.size() - 1);
+    size_t part = 0;
+    for (; placed.series.place >= parts_[part].appetite(); ++part)
+      placed.series.place -= parts_[part].appetite() - least_appetite;
+    return parts_[part].try_submit(placed);
+  }
+
   bool try_collect(JobResult& result) override { return parts_.try_collect(result); }
   void wait() override { parts_[0].wait(); }
 
@@ -104,6 +122,7 @@ class CombinedOffload final : public GpuOffload {
     for (size_t i = 0; i < parts_.size(); ++i) {
       std::optional<Job>& job = unsent_team_jobs_[i];
       if (job && parts_[i].try_submit(*job)) job.reset();
+      if (!job && progress_) parts_[i].send_progress(*progress_);
       parts_[i].pump();
     }
   }
@@ -111,10 +130,12 @@ class CombinedOffload final : public GpuOffload {
   bool try_submit(const Job& job) override {
     if (job.team_size == 1) return parts_.try_submit(job);
     std::ranges::fill(unsent_team_jobs_, job);
+    progress_.reset();
     return true;
   }
 
   bool try_collect(JobResult& result) override { return parts_.try_collect(result); }
+  void send_progress(Progress progress) override { progress_ = progress; }
   void send_entry(KeyedEntry entry) override { send_to_all_but(nullptr, entry); }
 
   size_t receive_entries(std::span<KeyedEntry> entries) override {
@@ -142,6 +163,7 @@ class CombinedOffload final : public GpuOffload {
 
   Parts<GpuOffload> parts_;
   std::vector<std::optional<Job>> unsent_team_jobs_;  // By part.
+  std::optional<Progress> progress_;
 };
 
 }  // namespace

@@ -17,10 +17,7 @@ std::unique_ptr<GpuOffload> combine(std::vector<std::unique_ptr<GpuOffload>> par
 // Opens a part with `open(backend)` on each of the selected devices, and combines them.
 template <class Open>
 auto open_on_each(const GameModule& game, const DeviceSelection& selection, Open open) {
-  std::vector<int> ids = selection.ids;
-  if (ids.empty()) {
-    for (const DeviceInfo& device : list_devices()) ids.push_back(device.id);
-  }
+  const std::vector<int> ids = selection.listed_ids();
   std::vector<decltype(open(nullptr))> parts;
   parts.reserve(ids.size());
   for (const int id : ids) {

@@ -13,17 +13,24 @@ struct Message {
   FH_HD static uint64_t of_key(uint64_t key) { return key | kIsKey; }
   FH_HD static bool is_key(uint64_t word) { return (word & kIsKey) != 0; }
 
-  // Sent as a lookup before each job. Its reply means that the last job's stores are done.
-  FH_HD static uint64_t new_table(uint32_t private_buckets) {
-    return uint64_t{private_buckets} << 32 | 1;
+  // Sent as a lookup before each job. Its reply means that the warp's earlier stores are done.
+  FH_HD static uint64_t of_table(DeviceTable table) {
+    const uint32_t size_bits = highest_bit(table.bucket_count);
+    return uint64_t{table.first_bucket} << 32 | table.generation << 8 | size_bits << 1 | 1;
   }
-  FH_HD static uint32_t private_buckets(uint64_t word) { return static_cast<uint32_t>(word >> 32); }
+
+  // For a private one, whose size is a power of two.
+  FH_HD static DeviceTable table(uint64_t word) {
+    const auto low = static_cast<uint32_t>(word);
+    return {static_cast<uint32_t>(word >> 32), 1U << (low >> 1 & 31), low >> 8};
+  }
 };
 
 // A compute warp's side of Pvs's Port. Table traffic goes over the desk to the service warp.
+template <bool kIsShared>
 class WarpPort {
  public:
-  static constexpr bool kHasTeams = true;
+  static constexpr bool kHasTeams = kIsShared;
 
   FH_HD WarpPort(const KernelArgs& args, Desk& desk, int warp, const Ticket& ticket)
       : args_(args),
@@ -32,16 +39,19 @@ class WarpPort {
         job_(ticket.job),
         put_off_depth_(ticket.team != 0 ? args.team_rules.put_off_depth : Depth::kMax + 8) {}
 
-  FH_HD DeviceTable table() const { return DeviceTable::of_warp(args_, warp_, private_buckets()); }
+  FH_HD DeviceTable table() const {
+    return kIsShared ? shared_table(args_) : private_table(args_, job_, warp_);
+  }
 
-  // Before a job's first node.
-  FH_HD void open_table() const {
-    ask(Message::new_table(private_buckets()));
+  // Before a job's first node, and after the last of one in a series, whose next job may run on
+  // another multiprocessor.
+  FH_HD void synchronise_table() const {
+    ask(Message::of_table(table()));
     await_reply();
-    if (table().is_shared()) return;
+  }
+
+  FH_HD void clear_table() const {
     Warp::zero(args_.buckets + table().first_bucket, table().bucket_count * sizeof(TableBucket));
-    fence_device();
-    Warp::sync();
   }
 
   FH_HD void request(uint64_t key) const {
@@ -55,7 +65,7 @@ class WarpPort {
 
   FH_HD void store(uint64_t key, TableEntry entry) const {
     if (rarely(!args_.service_lookups)) {
-      Warp::once([&] { store_in_table(args_, table(), key, entry); });
+      Warp::once([&] { store_in_table<kIsShared>(args_, table(), key, entry); });
       return;
     }
     FH_NO_UNROLL
@@ -68,8 +78,10 @@ class WarpPort {
   }
 
   FH_HD static void used(TableEntry /*entry*/) {}
-  FH_HD static bool allows_all_root_moves() { return true; }
-  FH_HD static bool allows_root_move(Move /*move*/) { return true; }
+  FH_HD bool allows_all_root_moves() const { return !kIsShared || job_.root_moves.count == 0; }
+  FH_HD bool allows_root_move(Move move) const {
+    return !kIsShared || job_.root_moves.allow<Warp>(move);
+  }
   FH_HD static void finished_root_move(Move /*move*/, int /*budget_left*/) {}
 
   FH_HD bool puts_off_at(Depth depth) const { return depth >= put_off_depth_; }
@@ -94,10 +106,6 @@ class WarpPort {
 
  private:
   static constexpr unsigned kWaitNanoseconds = 200;
-
-  FH_HD uint32_t private_buckets() const {
-    return job_.scope == TableScope::kPrivate ? PrivateSizes::of(job_).buckets : 0;
-  }
 
   FH_HD void ask(uint64_t message) const {
     Warp::once([&] { exchange(desk_.lookup, message); });

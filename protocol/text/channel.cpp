@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "engine/core/ordinary_file.hpp"
+#include "protocol/text/common_commands.hpp"
 
 namespace foxhound::text {
 
@@ -14,12 +15,7 @@ void Channel::send(std::string_view lines) {
   write(lines);
 }
 
-void Channel::inform(std::string_view message) {
-  std::string line = "info string ";
-  // Front ends decode our output strictly, and a quoted name may be in any encoding.
-  for (const char letter : message) line += letter >= ' ' && letter <= '~' ? letter : '?';
-  send(line);
-}
+void Channel::inform(std::string_view message) { send(info_string(message)); }
 
 void Channel::write(std::string_view lines) {
   if (has_failed_) return;

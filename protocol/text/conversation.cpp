@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "protocol/gtp/gtp.hpp"
 #include "protocol/text/interpreter.hpp"
 
 namespace foxhound::text {
@@ -22,18 +23,16 @@ bool act_at_once(const Request& request, Channel& channel, RequestQueue& queue) 
   return true;
 }
 
-void read_requests(std::istream& input, Channel& channel, RequestQueue& queue) {
-  while (std::optional<Request> request = read_request(input)) {
+void read_requests(std::optional<Request> request, std::istream& input, Channel& channel,
+                   RequestQueue& queue) {
+  for (; request; request = read_request(input)) {
     const bool is_last = request->verb == Verb::kQuit;
     if (!act_at_once(*request, channel, queue)) queue.push(std::move(*request));
     if (is_last || channel.has_failed()) return;
   }
 }
 
-}  // namespace
-
-void converse(std::istream& input, Channel::Writer writer) {
-  Channel channel(std::move(writer));
+void speak_uci(std::optional<Request> first, std::istream& input, Channel& channel) {
   RequestQueue queue;
   Interpreter interpreter(channel, queue);
   std::jthread worker([&] {
@@ -43,13 +42,25 @@ void converse(std::istream& input, Channel::Writer writer) {
     }
   });
   try {
-    read_requests(input, channel, queue);
+    read_requests(std::move(first), input, channel, queue);
   } catch (...) {
     queue.quit();
     throw;
   }
   queue.end_input();
   worker.join();
+}
+
+}  // namespace
+
+void converse(std::istream& input, Channel::Writer writer) {
+  Channel channel(std::move(writer));
+  std::optional<Request> first = read_request(input);
+  if (first && gtp::is_first_command(first->line)) {
+    gtp::converse(std::move(*first), input, channel);
+  } else {
+    speak_uci(std::move(first), input, channel);
+  }
   channel.rethrow_failure();
 }
 

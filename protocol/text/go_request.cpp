@@ -162,4 +162,11 @@ SearchLimits limits_of(const GoRequest& request, const GameRecord& game, Warning
   return limits;
 }
 
+void start_clock(SearchLimits& limits, Clock::time_point since) {
+  const auto lost = std::chrono::floor<Milliseconds>(Clock::now() - since);
+  limits.start = since + lost;
+  if (limits.time_left) *limits.time_left -= lost;
+  if (limits.move_time) *limits.move_time -= lost;
+}
+
 }  // namespace foxhound::text

@@ -33,4 +33,8 @@ GoRequest parse_go(std::string_view words);
 // The limits for the side to move in `game`.
 SearchLimits limits_of(const GoRequest& request, const GameRecord& game, Warnings& warnings);
 
+// Time lost before the search, as in opening a GPU, comes off the clock. If it counted as thinking,
+// the search would think itself done after one ply.
+void start_clock(SearchLimits& limits, Clock::time_point since);
+
 }  // namespace foxhound::text

@@ -19,12 +19,6 @@ class Interpreter {
 
  private:
   void dispatch(const Request& request);
-  void identify(std::string_view last_line);
-  void set_option(std::string_view words);
-  void set_position(std::string_view words);
-  void answer_query(std::string_view question);
-  void draw();
-  void evaluate();
 
   // In tasks.cpp. Those that return text leave the task's last lines to the caller.
   void run_task(Task& task);

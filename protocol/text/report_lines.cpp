@@ -10,13 +10,13 @@ std::string field(std::string_view name, Number value) {
   return " " + std::string(name) + " " + std::to_string(value);
 }
 
-std::string score_fields(const SearchLine& line, const Session& session) {
+std::string score_fields(const SearchLine& line, const GameSetup& setup) {
   std::string fields = is_decisive(line.score) ? field("score mate", moves_to_end(line.score))
                                                : field("score cp", points(line.score));
   if (line.bound == Bound::kLower) fields += " lowerbound";
   if (line.bound == Bound::kUpper) fields += " upperbound";
-  if (!session.play_settings().shows_chances) return fields;
-  if (const auto chances = session.game().chances(session.position().state(), line.score)) {
+  if (!setup.play_settings().shows_chances) return fields;
+  if (const auto chances = setup.game().chances(setup.position().state(), line.score)) {
     fields += field("wdl", chances->win) + " " + std::to_string(chances->draw()) + " " +
               std::to_string(chances->loss);
   }
@@ -39,17 +39,17 @@ std::string gpu_line(const OffloadCounts& counts) {
 
 }  // namespace
 
-std::string info_lines(const SearchReport& report, const Session& session) {
+std::string info_lines(const SearchReport& report, const GameSetup& setup) {
   if (report.lines.front().moves.empty())
-    return "info depth 0" + score_fields(report.lines.front(), session);
+    return "info depth 0" + score_fields(report.lines.front(), setup);
   std::string lines = report.offload ? gpu_line(*report.offload) : "";
   int rank = 0;
   for (const SearchLine& line : report.lines) {
     lines += lines.empty() ? "info" : "\ninfo";
     lines += field("depth", plies(line.depth)) + field("seldepth", report.selective_depth) +
-             field("multipv", ++rank) + score_fields(line, session) + effort_fields(report) + " pv";
+             field("multipv", ++rank) + score_fields(line, setup) + effort_fields(report) + " pv";
     for (const std::string& move :
-         session.position().format_line(line.moves, session.play_settings().style))
+         setup.position().format_line(line.moves, setup.play_settings().style))
       lines += " " + move;
   }
   return lines;

@@ -5,14 +5,14 @@
 
 #include "engine/core/game_record.hpp"
 #include "engine/perft/perft.hpp"
-#include "protocol/session.hpp"
+#include "protocol/game_setup.hpp"
 
 namespace foxhound::text {
 
 inline constexpr std::string_view kNoBestMove = "bestmove (none)";
 
 // The GPU's counts if it helped, then a scored line for each of the report's lines.
-std::string info_lines(const SearchReport& report, const Session& session);
+std::string info_lines(const SearchReport& report, const GameSetup& setup);
 
 std::string best_move_line(const SearchReport& report, const GameRecord& game, MoveStyle style);
 

@@ -66,15 +66,22 @@ void attach_task(Request& request) {
 
 }  // namespace
 
-std::optional<Request> read_request(std::istream& input) {
+std::optional<Request> parse_request(std::string_view line, bool is_too_long) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  for (Request request; read_bounded_line(*input.rdbuf(), request); request = {}) {
-    if (request.line.starts_with(kByteOrderMark)) request.line.erase(0, kByteOrderMark.size());
-    request.line = std::string(trim(request.line));
-    if (request.line.empty() ? !request.is_too_long : request.line.starts_with('#')) continue;
-    find_verb(request);
-    if (request.verb == Verb::kGo || request.verb == Verb::kBench) attach_task(request);
-    return request;
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = trim(line);
+  if (line.empty() ? !is_too_long : line.starts_with('#')) return std::nullopt;
+  Request request;
+  request.line = line;
+  request.is_too_long = is_too_long;
+  find_verb(request);
+  if (request.verb == Verb::kGo || request.verb == Verb::kBench) attach_task(request);
+  return request;
+}
+
+std::optional<Request> read_request(std::istream& input) {
+  for (Request read; read_bounded_line(*input.rdbuf(), read); read = {}) {
+    if (auto request = parse_request(read.line, read.is_too_long)) return request;
   }
   return std::nullopt;
 }

@@ -62,6 +62,9 @@ struct Request {
   std::string_view operands() const { return std::string_view(line).substr(verb_end); }
 };
 
+// Empty for a blank line or a comment.
+std::optional<Request> parse_request(std::string_view line, bool is_too_long = false);
+
 // Skips blank lines and comments. Empty at the end of input.
 std::optional<Request> read_request(std::istream& input);
 

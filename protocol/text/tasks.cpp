@@ -8,15 +8,6 @@
 namespace foxhound::text {
 namespace {
 
-// Time lost before the search, as in opening a GPU, comes off the clock. If it counted as thinking,
-// the search would think itself done after one ply.
-void start_clock(SearchLimits& limits, Clock::time_point since) {
-  const auto lost = std::chrono::floor<Milliseconds>(Clock::now() - since);
-  limits.start = since + lost;
-  if (limits.time_left) *limits.time_left -= lost;
-  if (limits.move_time) *limits.move_time -= lost;
-}
-
 // Most counts are over before a GPU would be open, so `auto` takes the CPU.
 std::unique_ptr<PerftCounter> open_perft(const Session& session) {
   const Rules& rules = session.game().rules();

@@ -53,9 +53,20 @@ def checked_best_move(lines, board):
     return line[0]
 
 
-class Engine:
-    """A conversation in raw lines."""
+class Conversation:
+    """In raw lines. A subclass has `send` and `until`."""
 
+    def ask(self, *commands):
+        """All that the engine says up to the `readyok` that follows these commands."""
+        self.send(*commands, "isready")
+        return self.until("readyok")[:-1]
+
+    def search(self, *commands):
+        self.send(*commands)
+        return self.until("bestmove")
+
+
+class Engine(Conversation):
     def __init__(self, env=None):
         self.process = subprocess.Popen(
             [BINARY],
@@ -89,12 +100,3 @@ class Engine:
             lines.append(self._lines.get(timeout=PATIENCE))
             assert lines[-1] is not None, f"the engine ended after {lines}"
         return lines
-
-    def ask(self, *commands):
-        """All that the engine says up to the `readyok` that follows these commands."""
-        self.send(*commands, "isready")
-        return self.until("readyok")[:-1]
-
-    def search(self, *commands):
-        self.send(*commands)
-        return self.until("bestmove")

@@ -43,7 +43,7 @@ def test_stop_latency_prints_the_median_and_the_maximum(suite):
     assert 0 <= median <= maximum
 
 
-@pytest.mark.parametrize("limit", ["--depth=4", "--movetime=50"])
+@pytest.mark.parametrize("limit", ["--depth=4", "--depth-in=50", "--movetime=50"])
 def test_time_to_depth_pairs_the_positions_and_scores_them(suite, limit):
     options = ["--base", "Device=cpu", "--test", "Device=cpu", "Hash=1", "--base-jobs=2"]
     report = measure("time_to_depth", suite, limit, *options).stdout

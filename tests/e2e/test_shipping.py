@@ -56,7 +56,8 @@ def test_the_deb_plays_a_game_and_needs_only_basic_libraries(tmp_path):
     [deb] = tmp_path.glob("foxhound_*.deb")
     depends = call("dpkg-deb", "--field", deb, "Depends", cwd=tmp_path)
     names = {each.split()[0] for each in depends.split(",")}
-    assert names - {"libgcc-s1", "libfathom1"} == {"libc6", "libstdc++6", "zlib1g", "libzstd1"}
+    basic = {"libc6", "libstdc++6", "libgomp1", "zlib1g", "libzstd1", "libbz2-1.0"}
+    assert names - {"libgcc-s1", "libfathom1"} == basic
     call("dpkg-deb", "--extract", deb, "root", cwd=tmp_path)
     check_installation(tmp_path / "root/usr")
 

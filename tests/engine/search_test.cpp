@@ -170,7 +170,7 @@ TEST_P(Searches, StopAtTheNodeLimitWithALegalMove) {
   }
 }
 
-RUN_FOR_EACH_GAME(Searches);
+RUN_FOR_EACH_SEARCHED_GAME(Searches);
 
 class ChessSearch : public ::testing::Test {
  protected:

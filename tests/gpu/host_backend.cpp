@@ -94,6 +94,8 @@ class HostSlice {
   }
 
  private:
+  static constexpr int kComputeWarps = compute_warps(kSearcher);
+
   struct Seat {
     int block;
     int seat;
@@ -124,11 +126,8 @@ class HostBackend final : public BackendFor<WarpGame> {
 
   void launch(const KernelArgs& args) override {
     device_.start([this, args] {
-      if (args.searcher == Searcher::kPvs) {
-        HostSlice<WarpGame, Searcher::kPvs>(args, options_).run();
-      } else {
-        HostSlice<WarpGame, Searcher::kMinimax>(args, options_).run();
-      }
+      with_searcher(args.searcher,
+                    [&](auto kind) { HostSlice<WarpGame, kind.value>(args, options_).run(); });
     });
   }
 
@@ -142,7 +141,7 @@ class HostBackend final : public BackendFor<WarpGame> {
 std::unique_ptr<Backend> open_host_backend(const GameModule& game,
                                            const HostDeviceOptions& options) {
   std::unique_ptr<Backend> backend;
-  for_each_game([&]<class Pairing>(Pairing) {
+  for_each_searched_game([&]<class Pairing>(Pairing) {
     if (game.rules().name() == Notation<typename Pairing::State>::kName)
       backend = std::make_unique<HostBackend<WarpGame<Pairing>>>(options);
   });

@@ -1,11 +1,10 @@
 // The GPU's perft on host lanes, and on a GPU where there is one.
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "eval/bench_positions.hpp"
 #include "eval/perft_catalog.hpp"
 #include "gpu/perft/device_tree.hpp"
+#include "tests/gpu/host_launcher.hpp"
 #include "tests/support/perft_references.hpp"
 
 namespace foxhound::gpu {
@@ -13,65 +12,8 @@ namespace {
 
 using testing::chess_rules;
 
-struct PerftMemory {
-  size_t reported;
-  size_t real;
-};
-
-// Runs each launch at once, its threads in a scrambled order, within a limit of memory.
-class HostLauncher final : private Device {
- public:
-  explicit HostLauncher(PerftMemory memory) : memory_(memory) {}
-
-  Device& device() { return *this; }
-
-  template <class Step>
-  void run(uint32_t threads, const Step& step) {
-    constexpr uint64_t kLargePrime = 2'147'483'647;
-    EXPECT_GT(threads, 0U) << "CUDA refuses an empty launch";
-    for (uint64_t i = 0; i < threads; ++i) step(i * kLargePrime % threads);
-  }
-
-  template <class Step>
-  void run_warps(uint32_t warps, const Step& step) {
-    using Scratch = typename Step::Scratch;
-    const Allocation scratch = allocate_mapped(sizeof(Scratch));
-    run(warps, [&](uint32_t warp) { step(warp, *reinterpret_cast<Scratch*>(scratch.get())); });
-  }
-
- private:
-  const DeviceInfo& info() const override { return info_; }
-  size_t free_memory() override { return memory_.reported; }
-
-  Allocation allocate(size_t bytes) override {
-    if (bytes > memory_.real) {
-      EXPECT_LT(full_size_, memory_.reported) << "it asked for more than was free";
-      throw GpuError("the GPU's memory is full");
-    }
-    memory_.real -= bytes;
-    return {allocate_mapped(bytes).release(), [this, bytes](std::byte* start) {
-              memory_.real += bytes;
-              std::free(start);
-            }};
-  }
-
-  // Filled, so that reading what was never written shows.
-  Allocation allocate_mapped(size_t bytes) override {
-    return {static_cast<std::byte*>(std::memset(std::malloc(bytes), 0xA5, bytes)), std::free};
-  }
-
-  void zero(void* target, size_t bytes) override { std::memset(target, 0, bytes); }
-  void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
-  bool is_idle() override { return true; }
-  void wait_until_idle() override {}
-
-  PerftMemory memory_;
-  size_t full_size_ = memory_.real;
-  DeviceInfo info_{0, "host lanes"};
-};
-
-constexpr PerftMemory kRoomy{32 << 20, 32 << 20};
-constexpr PerftMemory kCramped{256 << 10, 256 << 10};
+constexpr HostMemory kRoomy{32 << 20, 32 << 20};
+constexpr HostMemory kCramped{256 << 10, 256 << 10};
 
 // The parameters: whether on a real GPU, and whether it merges.
 class LevelPerftTest : public ::testing::TestWithParam<std::tuple<bool, bool>> {
@@ -87,7 +29,7 @@ class LevelPerftTest : public ::testing::TestWithParam<std::tuple<bool, bool>> {
   static bool is_on_gpu() { return std::get<0>(GetParam()); }
   static bool merges() { return std::get<1>(GetParam()); }
 
-  static std::unique_ptr<GpuPerft> open(const Rules& rules, PerftMemory memory = kRoomy) {
+  static std::unique_ptr<GpuPerft> open(const Rules& rules, HostMemory memory = kRoomy) {
     return is_on_gpu() ? open_gpu_perft(rules, {.merges = merges()})
                        : open_level_perft<HostLauncher>(rules, merges(), memory);
   }
@@ -106,7 +48,10 @@ TEST_P(LevelPerftTest, CountsManyRootsAsTheCpuDoesInAnyMemory) {
                                                ? testing::scattered_chess_positions(1500, 3)
                                                : playout_positions(rules, 60, 3);
     const auto cpu = open_cpu_perft(rules, 1, 0);
-    for (const PerftMemory memory : {kRoomy, kCramped}) {
+    // One Go position's children would fill the cramped memory.
+    for (const HostMemory memory :
+         {kRoomy,
+          module->search_style().is_monte_carlo ? HostMemory{1 << 20, 1 << 20} : kCramped}) {
       const auto counter = open(rules, memory);
       for (const auto& [depth, count] : {std::pair{0, 9}, {1, 1500}, {2, 1500}, {3, 200}, {4, 9}}) {
         if (depth > testing::deepest_quick_perft(rules)) continue;
@@ -120,7 +65,7 @@ TEST_P(LevelPerftTest, CountsManyRootsAsTheCpuDoesInAnyMemory) {
 TEST_P(LevelPerftTest, SplitsLevelsThatDoNotFitAndReportsProgress) {
   const PackedState rooks =
       PackedState::of(testing::chess_position("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w"));
-  for (const PerftMemory memory : {kCramped, PerftMemory{1 << 20, 300 << 10}}) {
+  for (const HostMemory memory : {kCramped, HostMemory{1 << 20, 300 << 10}}) {
     std::vector<double> shares;
     const PerftWatch watch{.on_progress = [&](double share) { shares.push_back(share); }};
     EXPECT_EQ(open(chess_rules(), memory)->count({&rooks, 1}, 6, watch), 11'030'083U);

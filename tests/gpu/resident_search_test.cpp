@@ -141,18 +141,72 @@ TEST_P(OnDevice, WithoutPruningAWarpAndATeamGiveTheMinimaxValue) {
   const std::vector<Job> jobs = random_jobs(game(), 12, JobKind::kSelective, shallow_depth());
   ResidentOptions options;
   options.team_rules.put_off_depth = Depth(1);
-  ResidentSearch search(backend(), {{&profile, 1}, 1 << 20, jobs[0]}, options);
+  ResidentSearch alone(backend(), {{&profile, 1}, 0, jobs[0]}, options);
+  ResidentSearch search(backend(), {{&profile, 1}, 1 << 20, std::nullopt}, options);
   for (Job job : jobs) {
     job.selectivity.pruning = false;
     const Score expected = minimax_value(job);
-    EXPECT_EQ(final_result(search, job).score, expected)
+    EXPECT_EQ(final_result(alone, job).score, expected)
         << game().rules().format_position(job.state);
     search.forget();
+    job.selectivity.table_settles_pv = true;
     job.scope = TableScope::kShared;
     job.team_size = 500;
     EXPECT_EQ(final_result(search, job).score, expected)
         << game().rules().format_position(job.state);
   }
+}
+
+TEST_P(OnDevice, ATeamKeepsToItsRootMovesAndGoesOnFromTheCpusDepth) {
+  const Profile profile;
+  ResidentSearch search(backend(), {{&profile, 1}, 1 << 20, std::nullopt}, {});
+  Job job = job_for(GameRecord(game().rules()), JobKind::kSelective, shallow_depth());
+  job.scope = TableScope::kShared;
+  job.team_size = 20;
+  const Move last = game().rules().legal_moves(job.state).back();
+  job.root_moves = {1, true, {static_cast<uint16_t>(code(last))}};
+  EXPECT_EQ(final_result(search, job).line[0], last);
+  job.root_moves.lists_the_allowed = false;
+  EXPECT_NE(final_result(search, job).line[0], last);
+
+  search.cancel();
+  search.totals();
+  ASSERT_TRUE(search.try_submit(job));
+  search.send_progress({job.depth - 1, Score::kDraw, game().rules().legal_moves(job.state)[0]});
+  JobResult first;
+  while (!search.try_collect(first)) search.pump();
+  // Block 0 alone hears the host, so another block's member may report a shallow depth first.
+  if (!is_gpu()) {
+    EXPECT_EQ(first.depth, job.depth);
+  }
+}
+
+TEST_P(OnDevice, SeriesKeepTheirTablesAsTheCpusDoAlsoOnTwoHalvesOfADevice) {
+  const std::vector<Profile> profiles(2);
+  std::vector<Job> jobs = random_jobs(game(), 20, JobKind::kSelective, 60, 400);
+  jobs[0].series.turn = 1;
+  std::vector<std::unique_ptr<BatchRunner>> halves(2);
+  for (auto& half : halves)
+    half = open_batch_runner(backend(0.5), game(), profiles, {{}, jobs[0]}, expect_no_message);
+  const auto whole = combine(std::move(halves));
+  const auto cpu = open_cpu_runner(game(), profiles, 2);
+  std::vector<std::vector<JobResult>> rounds;
+  for (const uint32_t turn : {1, 2, 3, 1}) {
+    for (uint32_t i = 0; i < jobs.size(); ++i) {
+      jobs[i].profile = i % 2;
+      jobs[i].series = {i / 2, turn};
+    }
+    rounds.push_back(run_jobs(*whole, jobs));
+    expect_same_results(rounds.back(), run_jobs(*cpu, jobs));
+  }
+  const auto total_depth = [](const std::vector<JobResult>& results) {
+    int total = 0;
+    for (const JobResult& result : results) total += plies(result.depth);
+    return total;
+  };
+  EXPECT_GT(total_depth(rounds[2]), total_depth(rounds[0]));
+  expect_same_results(rounds[3], rounds[0]);
+  EXPECT_EQ(whole->counts().cpu_jobs, 0);
 }
 
 TEST_P(OnDevice, TheTableAnswersASharedJobThatItHasSettled) {
@@ -192,9 +246,11 @@ TEST_P(OnDevice, BothModesFeedTheCpusSearchMoveAfterMove) {
     for (int move = 0; move < 3; ++move) {
       // Host lanes are slow, so the CPU is held back until it has used their work.
       OffloadCounts counts;
-      for (int round = 0; round < 200 && (counts.entries_used == 0 || counts.nodes == 0); ++round) {
+      // A team that has the whole depth leaves the CPU nothing to look up.
+      const auto has_helped = [&] { return counts.entries_used > 0 || counts.depth >= Depth(9); };
+      for (int round = 0; round < 25 && (!has_helped() || counts.nodes == 0); ++round) {
         SearchLimits limits;
-        limits.depth = game().search_style().bench_depth < 10 ? 9 : 11;  // Teams export from 8.
+        limits.depth = 9;
         search.clear();
         const SearchReport report =
             search.run(record, limits, SearchSignals{}, offload.get(), [&](const SearchReport&) {
@@ -205,9 +261,12 @@ TEST_P(OnDevice, BothModesFeedTheCpusSearchMoveAfterMove) {
         ASSERT_TRUE(report.offload.has_value());
         counts = report.offload.value_or(counts);
       }
-      EXPECT_GT(counts.nodes, 0);
-      EXPECT_GT(counts.entries_used, 0);
-      EXPECT_GT(counts.entries_sent, 0);
+      ASSERT_GT(counts.nodes, 0);
+      ASSERT_TRUE(has_helped());
+      // A team soon leads, and a CPU that follows it has nothing deep to send.
+      if (mode == GpuMode::kLeaves) {
+        EXPECT_GT(counts.entries_sent, 0);
+      }
       record.play(game().rules().legal_moves(record.state())[0]);
     }
   }
@@ -245,9 +304,14 @@ TEST_P(OnDevice, TwoHalvesOfADeviceEachFieldATeam) {
   whole->end();
 }
 
+std::vector<const GameModule*> searched_games() {
+  std::vector<const GameModule*> games(all_games().begin(), all_games().end());
+  std::erase_if(games, [](const GameModule* game) { return game->search_style().is_monte_carlo; });
+  return games;
+}
+
 INSTANTIATE_TEST_SUITE_P(Games, OnDevice,
-                         ::testing::Combine(::testing::ValuesIn(all_games().begin(),
-                                                                all_games().end()),
+                         ::testing::Combine(::testing::ValuesIn(searched_games()),
                                             ::testing::Bool()),
                          [](const auto& test) {
                            std::string name(std::get<0>(test.param)->rules().name());

@@ -94,8 +94,8 @@ TEST(Analysis, WritesInInputOrderThroughABoundedWindow) {
 TEST(Analysis, ResultsDependOnNeitherOrderNorBatchNorThreads) {
   std::mt19937 random(1);
   Job job;
-  job.node_limit = 500;
   for (const GameModule* game : all_games()) {
+    job.node_limit = game->search_style().is_monte_carlo ? 2 : 500;
     const auto analyse = [&](const JsonLines& input, int threads) {
       const auto runner = open_cpu_runner(*game, {game->default_profile()}, threads);
       return analysis_of(input, game->rules(), *runner, job);

@@ -7,6 +7,7 @@
 
 #include "engine/core/random.hpp"
 #include "eval/catalog.hpp"
+#include "protocol/session.hpp"
 #include "protocol/text/report_lines.hpp"
 #include "protocol/text/request_queue.hpp"
 

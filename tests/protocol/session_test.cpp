@@ -24,6 +24,7 @@ class FailingGpu final : public gpu::GpuOffload {
   }
   bool try_submit(const Job& /*job*/) override { return pumps_left_ > 0; }
   bool try_collect(JobResult& /*result*/) override { return false; }
+  void send_progress(Progress /*progress*/) override {}
   void send_entry(KeyedEntry /*entry*/) override {}
   size_t receive_entries(std::span<KeyedEntry> /*entries*/) override { return 0; }
   uint64_t nodes() const override { return 0; }
@@ -121,7 +122,7 @@ class MockTablebase final : public Tablebase {
   int men_;
 };
 
-// Its team at once claims a deep win by the given move.
+// Its team soon claims a win by the given move.
 class BoastingGpu final : public Offload {
  public:
   explicit BoastingGpu(Move move) : move_(move) {}
@@ -131,30 +132,32 @@ class BoastingGpu final : public Offload {
   void pump() override {}
   bool try_submit(const Job& /*job*/) override { return true; }
   bool try_collect(JobResult& result) override {
-    result = {0, 1, win_in(49), Depth(50), Bound::kExact, true, 1, {move_}};
-    return true;
+    result = {0, 1, win_in(49), Depth(9), Bound::kExact, true, 1, {move_}};
+    return ++polls_ > 30;
   }
+  void send_progress(Progress /*progress*/) override {}
   void send_entry(KeyedEntry /*entry*/) override {}
   size_t receive_entries(std::span<KeyedEntry> /*entries*/) override { return 0; }
   uint64_t nodes() const override { return 0; }
 
  private:
   Move move_;
+  int polls_ = 0;
 };
 
 TEST(Tablebase, OutranksAGpuTeamAtTheRootAndInTheSearch) {
   const GameModule& chess = *all_games().front();
   const GameRecord game(chess.rules());
-  BoastingGpu gpu(chess.rules().parse_move(game.state(), "f2f3"));
   const auto best_line = [&](const Tablebase* tablebase) {
-    SearchLimits limits = testing::to_depth(6);
+    BoastingGpu gpu(chess.rules().parse_move(game.state(), "f2f3"));
+    SearchLimits limits = testing::to_depth(9);
     limits.tablebase = tablebase;
     return ParallelSearch(chess, {}).run(game, limits, SearchSignals{}, &gpu, {}).lines.front();
   };
   const MockTablebase after_a_capture(31);
   const MockTablebase at_the_root(32);
-  EXPECT_EQ(best_line(nullptr).depth, Depth(50));
-  EXPECT_EQ(best_line(&after_a_capture).depth, Depth(6));
+  EXPECT_EQ(best_line(nullptr).score, win_in(49));
+  EXPECT_FALSE(is_win(best_line(&after_a_capture).score));
   EXPECT_EQ(best_line(&at_the_root).moves[0], chess.rules().legal_moves(game.state()).front());
 }
 

@@ -19,6 +19,13 @@ class EachGame : public ::testing::TestWithParam<std::string> {
     return names;
   }
 
+  static std::vector<std::string> searched_names() {
+    std::vector<std::string> searched = names();
+    std::erase_if(searched,
+                  [](auto& name) { return find_game(name).search_style().is_monte_carlo; });
+    return searched;
+  }
+
   static std::string label(const ::testing::TestParamInfo<std::string>& info) {
     std::string name = info.param;
     std::ranges::replace(name, '-', '_');
@@ -34,3 +41,7 @@ class EachGame : public ::testing::TestWithParam<std::string> {
 
 #define RUN_FOR_EACH_GAME(Suite) \
   INSTANTIATE_TEST_SUITE_P(Games, Suite, ::testing::ValuesIn(Suite::names()), Suite::label)
+
+// Only the games that alpha-beta searches.
+#define RUN_FOR_EACH_SEARCHED_GAME(Suite) \
+  INSTANTIATE_TEST_SUITE_P(Games, Suite, ::testing::ValuesIn(Suite::searched_names()), Suite::label)

@@ -19,8 +19,9 @@ inline constexpr bool kIsSanitized = true;
 inline constexpr bool kIsSanitized = false;
 #endif
 
-// The larger cubes have many times the moves of any other game.
+// The larger cubes have many times the moves of any other game but Go, whose moves are slow too.
 inline int deepest_quick_perft(const Rules& rules) {
+  if (rules.name().starts_with("go")) return 2;
   return rules.legal_moves(rules.start()).size() > 50 ? 3 : 5;
 }
 

@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <thread>
+
+#include "tools/match/gpu_turns.hpp"
+
 #include "engine/search/cpu_runner.hpp"
 #include "eval/catalog.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -193,6 +197,25 @@ TEST_F(MatchTest, ClocksGainIncrementsAndNewPeriods) {
   spec.speaks_ugi = true;
   EXPECT_EQ(go_command(spec, {fresh, clock}, Side::kSecond),
             "go p1time 1000 p1inc 250 p2time 2000 p2inc 250 movestogo 2");
+}
+
+TEST(GpuTurns, NeverGiveOutMoreThanTheCard) {
+  GpuTurns turns;
+  std::atomic<int> holders = 0;
+  std::atomic<int> taken = 0;
+  std::vector<std::jthread> players(8);
+  for (std::jthread& player : players) {
+    player = std::jthread([&] {
+      for (int move = 0; move < 50; ++move, ++taken) {
+        const GpuTurns::Turn turn(turns, 1.0 / 3);
+        EXPECT_LE(++holders, 3);
+        std::this_thread::yield();
+        --holders;
+      }
+    });
+  }
+  players.clear();
+  EXPECT_EQ(taken, 400);
 }
 
 TEST(SearchInfoTest, FollowsOnlyTheBestLine) {

@@ -78,13 +78,13 @@ def compare(arguments: Namespace, name: str, depth: int) -> None:
     ]
     leaves = rounds[0]["Foxhound"].leaves
     best = {program: min(timings[program].seconds for timings in rounds) for program in programs}
-    for program, timing in (pair for timings in rounds for pair in timings.items()):
-        if timing.leaves != leaves:
-            raise BenchError(f"{program} counts {timing.leaves}, and Foxhound {leaves}")
     print(f"{name}, depth {depth}: {leaves} leaves")
     for program, seconds in best.items():
         ratio = "" if program == "Foxhound" else f", ratio {seconds / best['Foxhound']:.2f}"
         print(f"  {program}: {seconds:.3f} s, {leaves / seconds / 1e9:.2f} G leaves/s{ratio}")
+    for program, timing in (pair for timings in rounds for pair in timings.items()):
+        if timing.leaves != leaves:
+            raise BenchError(f"{program} counts {timing.leaves}, and Foxhound {leaves}")
 
 
 def main() -> None:

@@ -15,15 +15,15 @@ RESAMPLES = 2000
 
 
 def search_all(
-    path: str, options: Sequence[Option], positions: Sequence[Position], limit: str, jobs: int
+    path: str, options: Sequence[Option], tasks: Sequence[tuple[Position, str]], jobs: int
 ) -> list[Search]:
     def search_share(first: int) -> list[Search]:
         with Engine(path, options) as engine:
-            return [engine.search(position.fen, limit) for position in positions[first::jobs]]
+            return [engine.search(position.fen, limit) for position, limit in tasks[first::jobs]]
 
     with ThreadPoolExecutor(jobs) as pool:
-        shares = list(pool.map(search_share, range(min(jobs, len(positions)))))
-    return [shares[i % jobs][i // jobs] for i in range(len(positions))]
+        shares = list(pool.map(search_share, range(min(jobs, len(tasks)))))
+    return [shares[i % jobs][i // jobs] for i in range(len(tasks))]
 
 
 def mean_with_interval(values: Sequence[float]) -> tuple[float, float, float]:
@@ -71,6 +71,12 @@ def main() -> None:
     limits = parser.add_mutually_exclusive_group(required=True)
     limits.add_argument("--depth", type=positive)
     limits.add_argument("--movetime", type=positive, metavar="MS")
+    limits.add_argument(
+        "--depth-in",
+        type=positive,
+        metavar="MS",
+        help="for each position, the last depth that the baseline completes in this time",
+    )
     add_options(parser, "--base", "the baseline's options")
     add_options(parser, "--test", "the options to compare with them")
     parser.add_argument(
@@ -78,13 +84,19 @@ def main() -> None:
     )
     arguments = parser.parse_args()
     positions = read_positions(arguments.positions, arguments.count)
-    limit = f"depth {arguments.depth}" if arguments.depth else f"movetime {arguments.movetime}"
-    base = search_all(arguments.engine, arguments.base, positions, limit, arguments.base_jobs)
-    test = search_all(arguments.engine, arguments.test, positions, limit, 1)
+    time = arguments.movetime or arguments.depth_in
+    limit = f"movetime {time}" if time else f"depth {arguments.depth}"
+    tasks = [(position, limit) for position in positions]
+    base = search_all(arguments.engine, arguments.base, tasks, arguments.base_jobs)
+    if arguments.depth_in:
+        base = [search.earlier[search.depth] for search in base]
+        tasks = [(p, f"depth {search.depth}") for p, search in zip(positions, base, strict=True)]
+        limit = f"the baseline's depth in {time} ms"
+    test = search_all(arguments.engine, arguments.test, tasks, 1)
     print(f"{len(positions)} positions, {limit}")
     print_side("base", base)
     print_side("test", test)
-    if arguments.depth:
+    if not arguments.movetime:
         print_speed_up(base, test)
     agreed = sum(b.move == t.move for b, t in zip(base, test, strict=True))
     print(f"same move: {agreed} of {len(positions)}")

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Self
 
@@ -23,6 +23,8 @@ class Search:
     nodes: int = 0
     reported_seconds: float = 0  # The engine's own time at its last node count.
     seconds: float = 0  # From the last command sent until `bestmove`.
+    # By depth, the search as it stood when it first reported that depth.
+    earlier: dict[int, "Search"] = field(default_factory=dict)
 
     def note(self, info: Sequence[str]) -> None:
         after = dict(pairwise(info))
@@ -31,6 +33,9 @@ class Search:
         if "nodes" in after and "time" in after:
             self.nodes = int(after["nodes"])
             self.reported_seconds = int(after["time"]) / 1000
+        if "pv" in after and self.depth not in self.earlier:
+            seconds = max(self.reported_seconds, 0.001)
+            self.earlier[self.depth] = Search(after["pv"], self.depth, self.nodes, seconds, seconds)
 
 
 class Engine:

@@ -9,6 +9,10 @@
 #include <string_view>
 #include <vector>
 
+namespace foxhound::cluster {
+class Leader;
+}
+
 namespace foxhound::cli {
 
 inline constexpr int kExitOk = 0;
@@ -40,6 +44,13 @@ class Arguments {
  public:
   // `words` starts with the command's name.
   Arguments(const Command& command, std::span<const char* const> words);
+
+  // Under foxhound-mpi, it stands in for this process's own device.
+  cluster::Leader* leader = nullptr;
+
+  void set_default(std::string_view flag, const std::string& value) {
+    values_.emplace(flag, std::vector{value});
+  }
 
   bool has(std::string_view flag) const { return values_.contains(flag); }
   const std::vector<std::string>& operands() const { return operands_; }

@@ -1,4 +1,4 @@
-// The subcommands. Each has a file of its own here, and a line in main.cpp.
+// The subcommands. Each has a file of its own here, and a line in program.cpp.
 #pragma once
 
 #include "tools/cli/arguments.hpp"
@@ -10,11 +10,19 @@ Command bench_command();
 Command book_make_command();
 Command book_probe_command();
 Command devices_command();
+Command experiments_command();
 Command export_command();
 Command genfens_command();
+Command life_bench_command();
+Command life_command();
 Command match_command();
+Command parity_generate_command();
+Command parity_solve_command();
+Command parity_verify_command();
 Command perft_command();
 Command selfplay_command();
+Command serve_command();
+Command serve_load_command();
 Command solve_command();
 
 }  // namespace foxhound::cli

@@ -5,6 +5,7 @@
 #include "gpu/perft/gpu_perft.hpp"
 #include "protocol/log.hpp"
 #include "tools/cli/common_flags.hpp"
+#include "tools/cluster/leader.hpp"
 
 namespace foxhound::cli {
 namespace {
@@ -21,6 +22,26 @@ size_t chosen_table_mib(const Arguments& arguments) {
   return arguments.integer("hash", 0, PerftTable::kMaxMib).value_or(kDefaultTableMib);
 }
 
+std::unique_ptr<PerftCounter> counter_on_gpu(const Rules& rules, int id, size_t table_mib) {
+  auto counter = gpu::open_gpu_perft(rules, {.device_id = id, .merges = table_mib > 0});
+  log_note("using " + describe_gpus({id}, counter->device_name()) + " and " +
+           (table_mib > 0 ? "a table that merges equal positions" : "no table"));
+  return counter;
+}
+
+std::unique_ptr<PerftCounter> counter_on_cpu(const Rules& rules, int threads, size_t table_mib,
+                                             const std::string& reason) {
+  const std::string size = std::to_string(table_mib) + " MiB";
+  try {
+    auto counter = open_cpu_perft(rules, threads, table_mib);
+    log_note("using " + describe_cpu(threads) + " and " +
+             (table_mib > 0 ? "a table of " + size : "no table") + reason);
+    return counter;
+  } catch (const std::bad_alloc&) {
+    throw InputError("--hash: this machine cannot provide " + size);
+  }
+}
+
 }  // namespace
 
 void PerftProgress::show(double share) {
@@ -30,41 +51,31 @@ void PerftProgress::show(double share) {
   line_.show(with_decimals(100 * share, 1) + "% done, about " + rough_duration(left) + " left");
 }
 
-PerftDevice::PerftDevice(const Arguments& arguments) : table_mib_(chosen_table_mib(arguments)) {
+cluster::Opened<PerftCounter> open_chosen_counter(const Arguments& arguments) {
   const Rules& rules = chosen_game(arguments).rules();
+  const size_t table_mib = chosen_table_mib(arguments);
   const int threads = chosen_threads(arguments);
   const DeviceChoice device = chosen_device(arguments);
   const int gpu_id = chosen_gpu_id(arguments);
-  if (device == DeviceChoice::kCpu) {
-    open_cpu(rules, threads, "");
+  std::string reason;
+  try {
+    if (device != DeviceChoice::kCpu) return {counter_on_gpu(rules, gpu_id, table_mib), true};
+  } catch (const gpu::GpuError& error) {
+    reason = std::string(": ") + error.what();
+    if (device == DeviceChoice::kGpu) throw InputError("--device gpu cannot be used" + reason);
+  }
+  return {counter_on_cpu(rules, threads, table_mib, reason), false};
+}
+
+PerftDevice::PerftDevice(const Arguments& arguments) : table_mib_(chosen_table_mib(arguments)) {
+  if (arguments.leader != nullptr) {
+    counter_ = arguments.leader->open_counter(chosen_game(arguments).rules());
+    is_gpu_ = arguments.leader->has_gpu();
     return;
   }
-  try {
-    open_gpu(rules, gpu_id);
-  } catch (const gpu::GpuError& error) {
-    const std::string reason = std::string(": ") + error.what();
-    if (device == DeviceChoice::kGpu) throw InputError("--device gpu cannot be used" + reason);
-    open_cpu(rules, threads, reason);
-  }
-}
-
-void PerftDevice::open_gpu(const Rules& rules, int id) {
-  auto counter = gpu::open_gpu_perft(rules, {.device_id = id, .merges = table_mib_ > 0});
-  log_note("using " + describe_gpus({id}, counter->device_name()) + " and " +
-           (table_mib_ > 0 ? "a table that merges equal positions" : "no table"));
-  counter_ = std::move(counter);
-  is_gpu_ = true;
-}
-
-void PerftDevice::open_cpu(const Rules& rules, int threads, const std::string& reason) {
-  const std::string size = std::to_string(table_mib_) + " MiB";
-  try {
-    counter_ = open_cpu_perft(rules, threads, table_mib_);
-  } catch (const std::bad_alloc&) {
-    throw InputError("--hash: this machine cannot provide " + size);
-  }
-  log_note("using " + describe_cpu(threads) + " and " +
-           (table_mib_ > 0 ? "a table of " + size : "no table") + reason);
+  cluster::Opened<PerftCounter> opened = open_chosen_counter(arguments);
+  counter_ = std::move(opened.device);
+  is_gpu_ = opened.is_gpu;
 }
 
 PerftResult PerftDevice::count(const PackedState& root, int depth, PerftOptions options) {

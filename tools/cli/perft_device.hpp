@@ -5,6 +5,7 @@
 #include "engine/perft/perft.hpp"
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/summary.hpp"
+#include "tools/cluster/worker.hpp"
 #include "tools/selfplay/run_timer.hpp"
 
 namespace foxhound::cli {
@@ -24,10 +25,13 @@ class PerftProgress {
   std::optional<double> first_share_;  // A resumed count does not start at zero.
 };
 
-// Counts with the flags' game, device and table, and keeps the totals.
+// In this process, with the flags' game, device and table. Says on standard error what it uses.
+cluster::Opened<PerftCounter> open_chosen_counter(const Arguments& arguments);
+
+// Counts as the flags ask, and keeps the totals.
 class PerftDevice {
  public:
-  // Says on standard error what it uses. Throws InputError.
+  // Throws InputError.
   explicit PerftDevice(const Arguments& arguments);
 
   const Rules& rules() const { return counter_->rules(); }
@@ -41,9 +45,6 @@ class PerftDevice {
   std::string json_members() const;
 
  private:
-  void open_gpu(const Rules& rules, int id);
-  void open_cpu(const Rules& rules, int threads, const std::string& reason);
-
   std::unique_ptr<PerftCounter> counter_;
   size_t table_mib_;
   bool is_gpu_ = false;
@@ -51,8 +52,6 @@ class PerftDevice {
   LeafCount resumed_leaves_ = 0;
   double seconds_ = 0;
 };
-
-// "the CPU with 2 threads".
 
 // `text` may be `startpos`. Warnings begin with `place`. Throws InputError.
 PackedState parse_perft_position(const Rules& rules, std::string_view text,

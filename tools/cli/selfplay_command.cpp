@@ -4,6 +4,7 @@
 #include "tools/cli/game_flags.hpp"
 #include "tools/cli/runner_choice.hpp"
 #include "tools/cli/summary.hpp"
+#include "tools/cluster/leader.hpp"
 #include "tools/selfplay/selfplay.hpp"
 
 namespace foxhound::cli {
@@ -45,10 +46,12 @@ int run_selfplay_command(const Arguments& arguments) {
     progress.show(std::to_string(done.games) + " games, " + std::to_string(done.positions) +
                   " positions, " + with_decimals(per_second(done.nodes, done), 0) + " nodes/s");
   };
+  if (arguments.leader != nullptr)
+    settings.play_elsewhere = std::bind_front(&cluster::Leader::play_games, arguments.leader);
   const SelfplaySummary done = run_selfplay(settings, openings, *runner.jobs, writer, log_warning);
   progress.show("");
   Summary(arguments.has("json"))
-      .word("device", runner.gpu != nullptr ? "gpu" : "cpu")
+      .word("device", runner.is_gpu ? "gpu" : "cpu")
       .count("games", done.games)
       .count("first_side_wins", done.results[static_cast<int>(GameResult::kFirstWins)])
       .count("draws", done.results[static_cast<int>(GameResult::kDraw)])

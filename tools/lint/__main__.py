@@ -41,12 +41,17 @@ def run_linters(files: Sequence[Path], jobs: int, reformat: bool) -> dict[str, b
             "ruff imports": passes([*ruff, "check", "--select", "I", "--fix"], python),
             "ruff format": passes([*ruff, "format"], python),
         }
+    scripts = [file for file in files if file.suffix == ".js"]
+    # Debian's own modules, which another build of Node does not look for.
+    os.environ.setdefault("NODE_PATH", "/usr/share/nodejs")
     typed = [file for file in python if file.parts[0] != "tests"]
     return {
         "clang-format": passes([clang_tool("clang-format"), "--dry-run", "--Werror"], cpp),
         "ruff format": passes([*ruff, "format", "--diff"], python),
         "ruff": passes([*ruff, "check"], python),
         "mypy": passes([sys.executable, "-m", "mypy", "--no-error-summary"], typed),
+        "eslint": passes(["eslint", "--max-warnings", "0"], scripts),
+        "tsc": passes(["tsc", "--project"], [Path("tsconfig.json")] if scripts else []),
         "shellcheck": passes(["shellcheck"], shell),
         "clang-tidy": run_clang_tidy(clang_tool("clang-tidy"), cpp, jobs),
     }

@@ -17,12 +17,13 @@ class BatchedContestant final : public Contestant {
   BatchedContestant(const PlayerSpec& spec, const GameModule& game)
       : limits_(spec.job(0)), runner_(open_cpu_runner(game, {spec.profile}, 1)) {}
 
-  void prepare(const Opening& /*opening*/) override {}
+  void prepare(const Opening& /*opening*/) override { limits_.series.turn = 1; }
 
   void move(LiveGame& game, GameClocks& /*clocks*/) override {
     while (!runner_->try_submit(job_for(game, limits_))) runner_->wait();
     JobResult result;
     while (!runner_->try_collect(result)) runner_->wait();
+    ++limits_.series.turn;
     play_result(game, result);
   }
 
@@ -109,10 +110,11 @@ class EngineGames {
     return stopping_ ? std::nullopt : organiser_.next_game();
   }
 
-  std::unique_ptr<Contestant> open(const PlayerSpec& spec, const DeviceSettings& device) const {
+  std::unique_ptr<Contestant> open(const PlayerSpec& spec, const DeviceSettings& device) {
     if (spec.is_outside()) return start_outside_engine(spec, game_.rules(), settings_.patience);
     if (spec.is_batched()) return std::make_unique<BatchedContestant>(spec, game_);
-    return start_session_player(spec, game_, device, settings_.patience, settings_.notify);
+    return start_session_player(spec, game_, device, gpu_turns_, settings_.patience,
+                                settings_.notify);
   }
 
   void play(LiveGame& game, std::array<uint8_t, 2> players, const Contestants& contestants) const {
@@ -136,6 +138,7 @@ class EngineGames {
   const GameModule& game_;
   const EngineGameSettings& settings_;
   Organiser& organiser_;
+  GpuTurns gpu_turns_;
   std::mutex mutex_;  // Guards the organiser.
   std::atomic<bool> stopping_ = false;
 };

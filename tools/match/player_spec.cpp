@@ -135,6 +135,7 @@ TimeControl TimeControl::parse(std::string_view text) {
 
 Job PlayerSpec::job(uint8_t profile_index) const {
   Job limits;
+  limits.series.turn = 1;
   limits.node_limit = nodes.value_or(kDefaultNodes);
   limits.profile = profile_index;
   return limits;

@@ -8,8 +8,8 @@ namespace {
 class SessionPlayer final : public Contestant {
  public:
   SessionPlayer(const PlayerSpec& spec, const GameModule& game, const DeviceSettings& device,
-                Patience patience, const Session::Notify& notify)
-      : spec_(spec), patience_(patience), session_(notify) {
+                GpuTurns& turns, Patience patience, const Session::Notify& notify)
+      : spec_(spec), turns_(turns), patience_(patience), session_(notify) {
     session_.set_game(game);
     session_.set_eval_file(spec.eval_file);
     for (const TunableInfo& tunable : kTunableList)
@@ -27,6 +27,7 @@ class SessionPlayer final : public Contestant {
 
   void move(LiveGame& game, GameClocks& clocks) override {
     std::optional<GameClock>& clock = clocks[index(game.side())];
+    const GpuTurns::Turn turn(turns_, has_gpu() ? session_.device().gpus.share : 0);
     SearchLimits limits;
     limits.nodes = spec_.nodes;
     limits.move_time = spec_.move_time;
@@ -53,6 +54,7 @@ class SessionPlayer final : public Contestant {
 
  private:
   const PlayerSpec& spec_;
+  GpuTurns& turns_;
   Patience patience_;
   Session session_;
 };
@@ -60,10 +62,10 @@ class SessionPlayer final : public Contestant {
 }  // namespace
 
 std::unique_ptr<Contestant> start_session_player(const PlayerSpec& spec, const GameModule& game,
-                                                 const DeviceSettings& device, Patience patience,
-                                                 const Session::Notify& notify) {
+                                                 const DeviceSettings& device, GpuTurns& turns,
+                                                 Patience patience, const Session::Notify& notify) {
   try {
-    return std::make_unique<SessionPlayer>(spec, game, device, patience, notify);
+    return std::make_unique<SessionPlayer>(spec, game, device, turns, patience, notify);
   } catch (const InputError& error) {
     throw InputError("the player " + in_quotes(spec.name) + " cannot play: " + error.what());
   }

@@ -14,7 +14,8 @@ class GameLoop {
         adjudication_(adjudication),
         runner_(runner),
         players_(players),
-        organiser_(organiser) {}
+        organiser_(organiser),
+        appetite_(runner.appetite()) {}
 
   void run() {
     while (organiser_.keep_going()) {
@@ -29,13 +30,11 @@ class GameLoop {
   struct Table {
     LiveGame game;
     std::array<uint8_t, 2> players;
+    std::array<uint32_t, 2> turns_taken = {};  // By player.
   };
 
   void start_games() {
-    // Twice the appetite keeps the runner fed while results wait for this thread. Any more would
-    // only lengthen the drain at the end.
-    const size_t wanted = 2 * runner_.appetite();
-    while (tables_.size() - free_.size() < wanted) {
+    while (tables_.size() - free_.size() < appetite_) {
       std::optional<GameOrder> order = organiser_.next_game();
       if (!order) return;
       Table table{{rules_, adjudication_, order->number, std::move(order->opening)},
@@ -53,10 +52,13 @@ class GameLoop {
 
   void submit_waiting() {
     for (; !waiting_.empty(); waiting_.pop_front()) {
-      const Table& table = tables_[waiting_.front()];
-      Job job = job_for(table.game, players_[table.players[index(table.game.side())]]);
+      Table& table = tables_[waiting_.front()];
+      const uint8_t player = table.players[index(table.game.side())];
+      Job job = job_for(table.game, players_[player]);
       job.id = waiting_.front();
+      job.series = {static_cast<uint32_t>(job.id), table.turns_taken[player] + 1};
       if (!runner_.try_submit(job)) return;
+      ++table.turns_taken[player];
     }
   }
 
@@ -83,7 +85,8 @@ class GameLoop {
   JobRunner& runner_;
   std::span<const Job> players_;
   Organiser& organiser_;
-  std::vector<Table> tables_;   // A job's id is its table's index.
+  size_t appetite_;
+  std::vector<Table> tables_;   // A job's id and place are its table's index.
   std::vector<size_t> free_;    // Tables whose game has ended.
   std::deque<size_t> waiting_;  // Tables whose job the runner has yet to take.
 };

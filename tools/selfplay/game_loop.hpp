@@ -33,7 +33,8 @@ Job job_for(const LiveGame& game, const Job& player);
 // Throws std::logic_error unless the result has a legal move.
 void play_result(LiveGame& game, const JobResult& result);
 
-// GameOrder::players indexes `players`.
+// GameOrder::players indexes `players`, each of which has its own profile, and keeps its table and
+// history through a game.
 void play_games(const Rules& rules, const Adjudication& adjudication, JobRunner& runner,
                 std::span<const Job> players, Organiser& organiser);
 

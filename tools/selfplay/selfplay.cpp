@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "tools/selfplay/game_loop.hpp"
 #include "tools/selfplay/run_timer.hpp"
 
 namespace foxhound {
@@ -76,6 +75,7 @@ Job selfplay_job(uint64_t nodes) {
   // Most depths finish well within this; it stops the few that explode.
   constexpr uint64_t kHardLimitFactor = 4;
   Job job;
+  job.series.turn = 1;
   job.soft_node_limit = nodes;
   job.node_limit = kHardLimitFactor * nodes;
   return job;
@@ -85,7 +85,11 @@ SelfplaySummary run_selfplay(const SelfplaySettings& settings, const Openings& o
                              JobRunner& runner, GameWriter& writer, const Warn& warn) {
   SelfplayOrganiser organiser(settings, openings, writer, warn);
   const Job player = selfplay_job(settings.nodes);
-  play_games(openings.rules(), settings.adjudication, runner, {&player, 1}, organiser);
+  if (settings.play_elsewhere) {
+    settings.play_elsewhere(settings.adjudication, player, organiser);
+  } else {
+    play_games(openings.rules(), settings.adjudication, runner, {&player, 1}, organiser);
+  }
   return organiser.settle();
 }
 

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "engine/search/job.hpp"
+#include "tools/selfplay/game_loop.hpp"
 #include "tools/selfplay/game_writer.hpp"
-#include "tools/selfplay/live_game.hpp"
 
 namespace foxhound {
 
@@ -26,6 +26,8 @@ struct SelfplaySettings {
   // No game starts after this. Those in progress finish, or the data would favour short games.
   double seconds = std::numeric_limits<double>::infinity();
   std::function<void(const SelfplaySummary&)> show_progress = [](const SelfplaySummary&) {};
+  // If set, it plays the games in place of the runner.
+  std::function<void(const Adjudication&, const Job& player, Organiser&)> play_elsewhere{};
 };
 
 // The limits of each move's search.

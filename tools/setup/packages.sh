@@ -2,15 +2,24 @@
 # Installs the missing system packages of the given groups, on Debian and Ubuntu. Never CUDA.
 set -eu
 
+# Debian 12's usual Boost is too old.
+boost_package() {
+  if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then echo libboost1.81-dev; else echo libboost-dev; fi
+}
+
 packages_of() {
   case $1 in
-    build) echo g++ cmake ninja-build zlib1g-dev libzstd-dev libspdlog-dev libcxxopts-dev \
-      nlohmann-json3-dev libfathom-dev ;;
+    build) echo g++ cmake ninja-build zlib1g-dev libzstd-dev libbz2-dev libspdlog-dev libcxxopts-dev \
+      nlohmann-json3-dev libfathom-dev "$(boost_package)" ;;
     package) echo dpkg-dev file ;;
     test) echo libgtest-dev python3-venv qemu-user ;;
-    lint) echo git clang-format-14 clang-tidy-14 shellcheck ;;
+    # ESLint needs the last three to print its report, but its package only recommends them.
+    lint) echo git clang-format-14 clang-tidy-14 shellcheck node-typescript eslint \
+      node-chalk node-strip-ansi node-text-table ;;
+    mpi) echo libopenmpi-dev openmpi-bin ;;
+    browser) echo chromium ;;
     train) echo python3-torch ;;
-    *) echo "$0: '$1' is not build, package, test, lint or train" >&2 && return 2 ;;
+    *) echo "$0: '$1' is not build, package, test, lint, mpi, browser or train" >&2 && return 2 ;;
   esac
 }
 

@@ -4,15 +4,16 @@
 
 #include <type_traits>
 
-#include "engine/core/bits.hpp"
+#include "engine/core/wide_bits.hpp"
 
 namespace foxhound::cube {
 
 template <int kSize>
 struct Lines {
   static constexpr int kCellCount = kSize * kSize * kSize;
-  using Cells = std::conditional_t<(kCellCount > 64), unsigned __int128, uint64_t>;
-  static constexpr Cells kAll = ~Cells{0} >> (8 * sizeof(Cells) - kCellCount);
+  using Cells = std::conditional_t<(kCellCount > 64), WideBits, uint64_t>;
+
+  FH_HD static constexpr Cells all() { return ~Cells{0} >> (8 * sizeof(Cells) - kCellCount); }
 
   // at_least[k] has the lines that hold k or more of some stones, and no enemy.
   struct Tally {
@@ -27,12 +28,14 @@ struct Lines {
       const int dx = direction % 3 - 1;
       const int dy = direction / 3 % 3 - 1;
       const int dz = direction / 9 - 1;
-      const int step = dx + kSize * (dy + kSize * dz);
+      // The mask changes nothing, but tells the compiler that a shift stays within a word.
+      const int step = (dx + kSize * (dy + kSize * dz)) & 31;
       Tally lines{{starts<1>(dx) & starts<kSize>(dy) & starts<kSize * kSize>(dz)}};
-      for (int i = 0; i < kSize; ++i) lines.at_least[0] &= ~(enemies >> i * step);
-      for (int i = 0; i < kSize; ++i) {
-        for (int k = i + 1; k > 0; --k)
-          lines.at_least[k] |= lines.at_least[k - 1] & stones >> i * step;
+      Cells moved = enemies;
+      for (int i = 0; i < kSize; ++i, moved >>= step) lines.at_least[0] &= ~moved;
+      moved = stones;
+      for (int i = 0; i < kSize; ++i, moved >>= step) {
+        for (int k = i + 1; k > 0; --k) lines.at_least[k] |= lines.at_least[k - 1] & moved;
       }
       visit(lines, step);
     }
@@ -40,7 +43,7 @@ struct Lines {
 
   FH_HD static Cells cells_on(Cells lines, int step) {
     Cells cells = 0;
-    for (int i = 0; i < kSize; ++i) cells |= lines << i * step;
+    for (int i = 0; i < kSize; ++i, lines <<= step) cells |= lines;
     return cells;
   }
 
@@ -92,7 +95,7 @@ struct Lines {
   FH_HD static Cells starts(int way) {
     constexpr Cells kFirst = first_plane<kStride>();
     constexpr Cells kLast = kFirst << kStride * (kSize - 1);
-    return way == 0 ? Cells{kAll} : way > 0 ? kFirst : kLast;
+    return way == 0 ? all() : way > 0 ? kFirst : kLast;
   }
 };
 

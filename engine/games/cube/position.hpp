@@ -31,13 +31,15 @@ class Position {
 
   FH_HD Cells ours() const { return ours_; }
   FH_HD Cells theirs() const { return theirs_; }
-  FH_HD Cells empty() const { return ~(ours() | theirs()) & Cells{Lines<kSize>::kAll}; }
+  FH_HD Cells empty() const { return ~(ours() | theirs()) & Lines<kSize>::all(); }
   // The empty cells that would complete a line.
   FH_HD Cells our_wins() const { return our_wins_; }
   FH_HD Cells their_wins() const { return their_wins_; }
   FH_HD Side side() const { return Side(side_); }
 
-  FH_HD uint64_t key() const { return theirs_.hash(ours_.hash((side_ + 1) * kGoldenRatio)); }
+  FH_HD uint64_t key() const {
+    return hash_bits(hash_bits((side_ + 1) * kGoldenRatio, ours_), theirs_);
+  }
 
   template <class Sink>
   FH_HD void for_each_move(Sink sink) const {
@@ -75,37 +77,16 @@ class Position {
   FH_HD static Pressure pressure(Move move, MoveFacts /*facts*/, uint64_t threats) {
     if (code(move) == threats) return {1, 4};
     constexpr Cells kRich = Lines<kSize>::rich_cells();
-    return {0, static_cast<int>(kRich >> cell_of(move) & 1)};
+    return {0, (kRich >> cell_of(move) & 1) != 0 ? 1 : 0};
   }
 
   FH_HD bool is_unstable() const { return (our_wins() | their_wins()) != 0; }
 
  private:
-  // Cells as 64-bit words, since a PackedState is not aligned for wider ones.
-  struct StoredCells {
-    uint64_t words[sizeof(Cells) / 8] = {};
-
-    StoredCells() = default;
-    FH_HD StoredCells(Cells cells) {
-      words[0] = static_cast<uint64_t>(cells);
-      if constexpr (sizeof(Cells) > 8) words[1] = static_cast<uint64_t>(cells >> 64);
-    }
-
-    FH_HD operator Cells() const {
-      if constexpr (sizeof(Cells) > 8) return Cells{words[1]} << 64 | words[0];
-      return words[0];
-    }
-
-    FH_HD uint64_t hash(uint64_t seed) const {
-      for (const uint64_t word : words) seed = mix_bits(seed + word);
-      return seed;
-    }
-  };
-
-  StoredCells ours_;
-  StoredCells theirs_;
-  StoredCells our_wins_;
-  StoredCells their_wins_;
+  Cells ours_ = 0;
+  Cells theirs_ = 0;
+  Cells our_wins_ = 0;
+  Cells their_wins_ = 0;
   uint32_t side_ = 0;
   int32_t outcome_ = 0;  // Zero unless there is a line.
 };

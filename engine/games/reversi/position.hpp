@@ -34,6 +34,7 @@ struct Discs {
     return {theirs ^ turned, ours | turned | bit(square)};
   }
   FH_HD uint64_t hash() const { return mix_bits(ours + mix_bits(theirs + kGoldenRatio)); }
+  FH_HD uint64_t second_hash() const { return mix_bits(theirs + mix_bits(ours)); }
 
   FH_HD Bitboard targets() const {
     // A run that touches the a or h file cannot be enclosed across it, which also stops wrapping.
@@ -61,6 +62,17 @@ struct Discs {
   FH_HD int final_difference() const {
     const int lead = count_bits(ours) - count_bits(theirs);
     return lead + (lead > 0 ? 1 : lead < 0 ? -1 : 0) * count_bits(empty());
+  }
+
+  // The squares of quadrants with an odd number of empty ones, where the mover may have the last
+  // move.
+  FH_HD Bitboard odd_quadrants() const {
+    Bitboard odd = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      const Bitboard quadrant = Bitboard{0x0F0F0F0F} << (corner % 2 * 4 + corner / 2 * 32);
+      odd |= count_bits(empty() & quadrant) % 2 != 0 ? quadrant : 0;
+    }
+    return odd;
   }
 
   // Some of our discs that can never turn: those sheltered on one side along all four lines.

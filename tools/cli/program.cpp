@@ -1,3 +1,5 @@
+#include "tools/cli/program.hpp"
+
 #include <algorithm>
 #include <csignal>
 #include <iostream>
@@ -20,11 +22,19 @@ std::vector<Command> all_commands() {
   commands.push_back(book_make_command());
   commands.push_back(book_probe_command());
   commands.push_back(devices_command());
+  commands.push_back(experiments_command());
   commands.push_back(genfens_command());
+  commands.push_back(life_command());
+  commands.push_back(life_bench_command());
   commands.push_back(match_command());
+  commands.push_back(parity_generate_command());
+  commands.push_back(parity_solve_command());
+  commands.push_back(parity_verify_command());
   commands.push_back(perft_command());
   commands.push_back(selfplay_command());
   commands.push_back(export_command());
+  commands.push_back(serve_command());
+  commands.push_back(serve_load_command());
   commands.push_back(solve_command());
   return commands;
 }
@@ -32,7 +42,8 @@ std::vector<Command> all_commands() {
 void print_overview() {
   constexpr size_t kNameWidth = 17;
   print_line("Foxhound plays and analyses chess and other board games, on the CPU and the GPU.\n");
-  print_line("Usage:\n  foxhound                  Speak UCI or UGI on standard input and output");
+  print_line(
+      "Usage:\n  foxhound                  Speak UCI, UGI or GTP on standard input and output");
   print_line("  foxhound COMMAND [FLAGS]  Run a command; each takes --help");
   print_line("  foxhound --version\n\nCommands:");
   for (const Command& command : all_commands()) {
@@ -55,10 +66,17 @@ int run_command(std::span<const char* const> words) {
     print(help_text(command));
     return kExitOk;
   }
-  if (std::string_view(words.front()) == "book") {
+  std::string names;
+  std::string help;
+  for (const Command& command : all_commands()) {
+    if (!command.name.starts_with(std::string(words.front()) + ' ')) continue;
+    names += (names.empty() ? "`" : " or `") + std::string(command.name) + '`';
+    help += (help.empty() ? "" : "\n") + help_text(command);
+  }
+  if (!names.empty()) {
     if (words.size() != 2 || std::string_view(words[1]) != "--help")
-      throw InputError("write `book make` or `book probe`; each takes --help");
-    print(help_text(book_make_command()) + '\n' + help_text(book_probe_command()));
+      throw InputError("write " + names + "; each takes --help");
+    print(help);
     return kExitOk;
   }
   throw InputError("there is no command " + in_quotes(words.front()) + "; see foxhound --help");
@@ -93,9 +111,15 @@ int dispatch(std::span<const char* const> words) {
   return kExitOk;
 }
 
-int run_reporting_errors(std::span<const char* const> words) {
+}  // namespace
+
+int run_reporting_errors(const std::function<int()>& work) {
+#ifdef SIGPIPE
+  // A write to a closed pipe then fails like any other.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+#endif
   try {
-    const int status = dispatch(words);
+    const int status = work();
     flush_output();
     return status;
   } catch (const OutputError& error) {
@@ -109,13 +133,8 @@ int run_reporting_errors(std::span<const char* const> words) {
   return kExitUnusable;
 }
 
-}  // namespace
-}  // namespace foxhound::cli
-
-int main(int argc, char** argv) {
-#ifdef SIGPIPE
-  // A write to a closed pipe then fails like any other.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-#endif
-  return foxhound::cli::run_reporting_errors({argv + (argc > 0 ? 1 : 0), argv + argc});
+int run_program(std::span<const char* const> words) {
+  return run_reporting_errors([&] { return dispatch(words); });
 }
+
+}  // namespace foxhound::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/parity/game.hpp"
+
+namespace foxhound::parity {
+
+using Solve = std::function<Solution(const Game&)>;
+
+// Decides the cycles that one player controls and wins, and then gives `solve` what is left of each
+// strongly connected component, the last first and with its priorities compacted.
+Solution solve_in_pieces(const Game& game, const Solve& solve);
+
+}  // namespace foxhound::parity

@@ -1,0 +1,10 @@
+#include "gpu/playout/warp_playouts.hpp"
+#include "gpu/runtime/cuda_launcher.cuh"
+
+namespace foxhound::gpu {
+
+std::unique_ptr<GpuPlayouts> open_gpu_playouts(int device_id, const Notify& notify) {
+  return std::make_unique<WarpPlayouts<CudaLauncher>>(device_id, notify);
+}
+
+}  // namespace foxhound::gpu

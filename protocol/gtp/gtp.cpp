@@ -1,0 +1,298 @@
+#include "protocol/gtp/gtp.hpp"
+
+#include <algorithm>
+
+#include "book/sgf.hpp"
+#include "engine/core/ordinary_file.hpp"
+#include "engine/core/text.hpp"
+#include "engine/games/go/notation.hpp"
+#include "engine/mcts/playout_device.hpp"
+#include "protocol/gtp/go_player.hpp"
+#include "protocol/log.hpp"
+#include "protocol/options.hpp"
+
+namespace foxhound::gtp {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+// What the commands act on.
+struct Seat {
+  Session session{[](const std::string& message) { log_note(message); }};
+  GoPlayer player{session};
+
+  int size() const { return player.position().size(); }
+  int komi_halves() const { return player.position().komi_halves_for(go::kWhite); }
+};
+
+// It returns the reply, or throws InputError with the failure's text.
+struct GtpCommand {
+  std::string_view name;
+  size_t least_words;
+  std::string (*run)(Seat& seat, Words words);
+};
+
+std::span<const GtpCommand> gtp_commands();
+
+const GtpCommand* find_gtp_command(std::string_view name) {
+  const auto found = std::ranges::find(gtp_commands(), name, &GtpCommand::name);
+  return found == gtp_commands().end() ? nullptr : &*found;
+}
+
+Side colour_named(std::string_view word) {
+  if (equals_ignoring_case(word, "b") || equals_ignoring_case(word, "black")) return go::kBlack;
+  if (equals_ignoring_case(word, "w") || equals_ignoring_case(word, "white")) return go::kWhite;
+  throw InputError("invalid color or coordinate");
+}
+
+int point_named(const Seat& seat, std::string_view word) {
+  if (const std::optional<int> point = go::parse_point(word, seat.size())) return *point;
+  throw InputError("invalid color or coordinate");
+}
+
+int64_t whole_number(std::string_view word) {
+  constexpr int64_t kLargest = (int64_t{1} << 31) - 1;
+  const std::optional<int64_t> number = parse_integer(word);
+  if (!number || *number < -kLargest || *number > kLargest)
+    throw InputError("syntax error: " + in_quotes(word) + " is not a whole number");
+  return greater<int64_t>(*number, 0);
+}
+
+Milliseconds whole_seconds(std::string_view word) {
+  return std::chrono::seconds(whole_number(word.substr(0, word.find('.'))));
+}
+
+std::string names_of(go::Stones points) {
+  std::string names;
+  while (points.any())
+    names += (names.empty() ? "" : " ") + go::point_name(take_first_point(points));
+  return names;
+}
+
+std::string start_with(Seat& seat, const go::Position& start) {
+  seat.player.start_game({start.with_komi(seat.komi_halves())});
+  return "";
+}
+
+std::string set_board_size(Seat& seat, Words words) {
+  const int64_t size = whole_number(words[0]);
+  if (size < 2 || size > go::kLargestSize) throw InputError("unacceptable size");
+  return start_with(seat, go::Position(static_cast<int>(size)));
+}
+
+// Front ends send it before the clock starts, so the GPU opens here.
+std::string clear_board(Seat& seat, Words /*words*/) {
+  seat.session.prepare();
+  return start_with(seat, go::Position(seat.size()));
+}
+
+std::string set_komi(Seat& seat, Words words) {
+  const std::optional<int> halves = parse_komi_halves(words[0]);
+  if (!halves) throw InputError("syntax error: " + in_quotes(words[0]) + " is not a komi");
+  seat.player.set_komi(*halves);
+  return "";
+}
+
+std::string play_stone(Seat& seat, Words words) {
+  if (seat.player.play(colour_named(words[0]), go::move_to(point_named(seat, words[1])))) return "";
+  throw InputError("illegal move");
+}
+
+std::string take_back(Seat& seat, Words /*words*/) {
+  if (!seat.player.undo()) throw InputError("cannot undo");
+  return "";
+}
+
+template <Manners kManners, bool kPlays>
+std::string generate_move(Seat& seat, Words words) {
+  const Side side = colour_named(words[0]);
+  const std::optional<Move> move = seat.player.choose_move(side, kManners);
+  if (move && kPlays) seat.player.play(side, *move);
+  return move ? go::point_name(go::point_of(*move)) : "resign";
+}
+
+std::string set_time_rules(Seat& seat, Words words) {
+  TimeRules rules{whole_seconds(words[0]), whole_seconds(words[1]), whole_number(words[2])};
+  const bool has_overtime = rules.period.count() > 0;
+  const bool is_unlimited = has_overtime ? rules.period_stones == 0 : rules.main.count() == 0;
+  if (!has_overtime) rules.period_stones = 0;
+  seat.player.set_time_rules(is_unlimited ? TimeRules{} : rules);
+  return "";
+}
+
+std::string set_time_left(Seat& seat, Words words) {
+  seat.player.set_clock(colour_named(words[0]), {whole_seconds(words[1]), whole_number(words[2])});
+  return "";
+}
+
+std::string give_handicap(Seat& seat, std::span<const int> points, const char* refusal) {
+  const go::Goban<go::Stones> goban = seat.player.position().goban();
+  if ((goban.ours | goban.theirs).any()) throw InputError("board not empty");
+  go::Stones stones = go::Stones::none();
+  for (const int point : points) stones = stones | go::Stones::at(point);
+  const int count = (stones & goban.board).count();
+  if (count < 2 || count != std::ssize(points) || count == goban.board.count())
+    throw InputError(refusal);
+  start_with(seat, go::Position(seat.size(), stones, {}, go::kWhite));
+  return names_of(stones);
+}
+
+std::string place_fixed_handicap(Seat& seat, Words words) {
+  return give_handicap(seat, fixed_handicap_points(seat.size(), whole_number(words[0])),
+                       "invalid number of stones");
+}
+
+// GTP lets an engine place fewer stones than it is offered.
+std::string place_free_handicap(Seat& seat, Words words) {
+  const int64_t offered = whole_number(words[0]);
+  std::vector<int> points;
+  if (offered >= 2 && offered < seat.size() * seat.size()) {
+    points = {go::point_at(seat.size() / 2, seat.size() / 2), go::point_at(0, 0)};
+    for (int64_t stones = 2; stones <= offered; ++stones) {
+      if (auto fixed = fixed_handicap_points(seat.size(), stones); !fixed.empty()) points = fixed;
+    }
+  }
+  return give_handicap(seat, points, "invalid number of stones");
+}
+
+std::string set_free_handicap(Seat& seat, Words words) {
+  std::vector<int> points;
+  for (const std::string_view word : words) points.push_back(point_named(seat, word));
+  give_handicap(seat, points, "bad vertex list");
+  return "";
+}
+
+std::string final_score(Seat& seat, Words /*words*/) {
+  const go::Position& position = seat.player.position();
+  const int halves = without_stones(position, dead_stones(position)).lead_halves();
+  if (halves == 0) return "0";
+  return ((halves > 0) == (position.side() == go::kBlack) ? "B+" : "W+") +
+         std::to_string(magnitude(halves) / 2) + (halves % 2 != 0 ? ".5" : "");
+}
+
+std::string final_status_list(Seat& seat, Words words) {
+  const go::Position& position = seat.player.position();
+  if (words[0] == "seki") return "";
+  if (words[0] == "dead") return names_of(dead_stones(position));
+  if (words[0] != "alive") throw InputError("syntax error: give alive, dead or seki");
+  return names_of((position.goban().ours | position.goban().theirs) - dead_stones(position));
+}
+
+std::string show_board(Seat& seat, Words /*words*/) {
+  std::string diagram = '\n' + go::diagram_of(seat.player.position());
+  diagram.pop_back();
+  return diagram;
+}
+
+std::string load_sgf(Seat& seat, Words words) {
+  const int64_t stop_before = words.size() > 1 ? whole_number(words[1]) : 0;
+  std::vector<go::Position> positions;
+  try {
+    const std::string path = words[0] == "-" ? "./-" : std::string(words[0]);
+    refuse_pipe_or_device(path);
+    LineReader lines(path);
+    positions = read_sgf(lines, seat.komi_halves());
+  } catch (const InputError& error) {
+    throw InputError(std::string("cannot load file: ") + error.what());
+  }
+  Side next = positions.back().side();
+  if (stop_before > 0 && stop_before < std::ssize(positions)) {
+    next = ~positions[stop_before].side();
+    positions.resize(stop_before);
+  }
+  seat.player.start_game(std::move(positions));
+  return next == go::kBlack ? "black" : "white";
+}
+
+// A name may have several words, and a value has one.
+std::string set_engine_option(Seat& seat, Words words) {
+  std::string name(words[0]);
+  for (const std::string_view word : words.subspan(1, words.size() - 2)) name.append(" ") += word;
+  if (equals_ignoring_case(name, "UCI_Variant")) throw InputError("GTP plays only Go");
+  find_option(session_options(seat.session), name).set(words.back());
+  return "";
+}
+
+std::string list_commands(Seat& /*seat*/, Words /*words*/) {
+  std::string names;
+  for (const GtpCommand& command : gtp_commands())
+    names.append(names.empty() ? "" : "\n").append(command.name);
+  return names;
+}
+
+std::span<const GtpCommand> gtp_commands() {
+  static constexpr GtpCommand kCommands[] = {
+      {"protocol_version", 0, [](Seat&, Words) -> std::string { return "2"; }},
+      {"name", 0, [](Seat&, Words) -> std::string { return "Foxhound"; }},
+      {"version", 0, [](Seat&, Words) -> std::string { return FOXHOUND_VERSION; }},
+      {"known_command", 1,
+       [](Seat&, Words words) -> std::string {
+         return find_gtp_command(words[0]) != nullptr ? "true" : "false";
+       }},
+      {"list_commands", 0, list_commands},
+      {"quit", 0, [](Seat&, Words) { return std::string(); }},
+      {"boardsize", 1, set_board_size},
+      {"clear_board", 0, clear_board},
+      {"komi", 1, set_komi},
+      {"play", 2, play_stone},
+      {"genmove", 1, generate_move<Manners::kUsual, true>},
+      {"reg_genmove", 1, generate_move<Manners::kUsual, false>},
+      {"kgs-genmove_cleanup", 1, generate_move<Manners::kCleanUp, true>},
+      {"undo", 0, take_back},
+      {"time_settings", 3, set_time_rules},
+      {"time_left", 3, set_time_left},
+      {"fixed_handicap", 1, place_fixed_handicap},
+      {"place_free_handicap", 1, place_free_handicap},
+      {"set_free_handicap", 0, set_free_handicap},
+      {"final_score", 0, final_score},
+      {"final_status_list", 1, final_status_list},
+      {"showboard", 0, show_board},
+      {"loadsgf", 1, load_sgf},
+      {"foxhound-option", 2, set_engine_option},
+  };
+  return kCommands;
+}
+
+struct GtpLine {
+  std::string_view id;
+  std::vector<std::string_view> words;
+
+  explicit GtpLine(std::string_view line) : words(split_words(line.substr(0, line.find('#')))) {
+    if (words.empty() || words[0].find_first_not_of("0123456789") != std::string_view::npos) return;
+    id = words[0];
+    words.erase(words.begin());
+  }
+
+  std::string_view name() const { return words.empty() ? "" : words[0]; }
+};
+
+std::string reply_to(Seat& seat, const GtpLine& line, bool is_too_long) {
+  try {
+    if (is_too_long) throw InputError("the line is longer than 4 MiB");
+    const GtpCommand* command = find_gtp_command(line.name());
+    if (command == nullptr) throw InputError("unknown command");
+    if (line.words.size() <= command->least_words)
+      throw InputError("syntax error: too few arguments");
+    return "=" + std::string(line.id) + " " + command->run(seat, Words(line.words).subspan(1));
+  } catch (const std::exception& error) {
+    return "?" + std::string(line.id) + " " + error.what();
+  }
+}
+
+}  // namespace
+
+bool is_first_command(std::string_view line) {
+  const GtpLine first(line);
+  return find_gtp_command(first.name()) != nullptr && (first.name() != "quit" || !first.id.empty());
+}
+
+void converse(text::Request first, std::istream& input, text::Channel& channel) {
+  Seat seat;
+  for (std::optional request = std::move(first); request; request = text::read_request(input)) {
+    const GtpLine line(request->line);
+    channel.send(reply_to(seat, line, request->is_too_long) + '\n');
+    if (line.name() == "quit" || channel.has_failed()) return;
+  }
+}
+
+}  // namespace foxhound::gtp

@@ -1,0 +1,78 @@
+// The evaluation bar, the best lines and the node rates. Scores are shown for the first side.
+import { find, make, rateText, show } from "./dom.js";
+import { Engine } from "./engine.js";
+
+const LINES = 3;
+const SOLVED = 20000;
+const MILLISECONDS = 10000;
+
+/**
+ * @param {string[]} words
+ * @param {string} name
+ * @returns {number} NaN if there is no such field.
+ */
+function field(words, name) {
+  return words.includes(name) ? Number(words[words.indexOf(name) + 1]) : NaN;
+}
+
+/** @param {number} share */
+function fillBar(share) {
+  find("bar-fill", HTMLElement).style.height = `${100 * share}%`;
+}
+
+export class Analysis {
+  constructor() {
+    this.engine = new Engine();
+    this.turn = 0;
+    this.gpuNodes = 0;
+  }
+
+  clear() {
+    this.turn += 1;
+    this.engine.stop();
+    this.gpuNodes = 0;
+    find("lines", HTMLElement).replaceChildren();
+    for (const id of ["depth", "cpu-rate", "gpu-rate"]) show(id, "–");
+  }
+
+  /** @param {string} result As the engine spells it. */
+  showResult(result) {
+    fillBar(result === "p1win" ? 1 : result === "p2win" ? 0 : 0.5);
+  }
+
+  /**
+   * @param {string[]} setup The commands that set the game and position.
+   * @param {boolean} isFirstToMove
+   * @returns {Promise<string>}
+   */
+  run(setup, isFirstToMove) {
+    const { turn } = this;
+    const commands = [...setup, `setoption name MultiPV value ${LINES}`, `go movetime ${MILLISECONDS}`];
+    return this.engine.ask(commands, "bestmove", (line) => {
+      if (turn === this.turn) this.take(line.split(" "), isFirstToMove ? 1 : -1);
+    });
+  }
+
+  /**
+   * @param {string[]} words
+   * @param {number} sign
+   */
+  take(words, sign) {
+    if (words[2] === "gpu") this.gpuNodes = field(words, "nodes");
+    if (words[1] !== "depth" || !words.includes("pv")) return;
+    const mate = sign * field(words, "mate");
+    const points = mate ? mate * Infinity : sign * field(words, "cp");
+    const size = Math.abs(points) > SOLVED ? "win" : (Math.abs(points) / 100).toFixed(2);
+    const score = mate ? `#${mate}` : (points < 0 ? "-" : "+") + size;
+    const list = find("lines", HTMLElement);
+    if (field(words, "multipv") === 1) {
+      const seconds = Math.max(field(words, "time"), 1) / 1000;
+      list.replaceChildren();
+      fillBar(1 / (1 + Math.exp(-points / 250)));
+      show("depth", words[2]);
+      show("cpu-rate", rateText((field(words, "nodes") - this.gpuNodes) / seconds));
+      show("gpu-rate", this.gpuNodes > 0 ? rateText(this.gpuNodes / seconds) : "not in use");
+    }
+    list.append(make("li", make("b", score), words.slice(words.indexOf("pv") + 1).join(" ")));
+  }
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "protocol/server/link.hpp"
+#include "protocol/server/services.hpp"
+#include "protocol/text/request.hpp"
+
+namespace foxhound::server {
+
+// One client's `go`, as a batched job or on a seat. Destroying it cancels the work.
+class RemoteSearch {
+ public:
+  // `setup` stays unchanged while this lives.
+  RemoteSearch(Services& services, Link& link, const GameSetup& setup,
+               std::shared_ptr<text::Task> task, uint64_t player);
+  ~RemoteSearch();
+  RemoteSearch(const RemoteSearch&) = delete;
+  RemoteSearch& operator=(const RemoteSearch&) = delete;
+
+  text::Task& task() { return *task_; }
+
+  // Acts on the news, the time and the task's signals. True once it has sent its last line.
+  bool advance();
+
+ private:
+  void start();
+  bool suits_a_job() const;
+  void submit_job(uint64_t nodes);
+  Seats::Order seat_order() const;
+  void set_deadline();
+  void read_news();
+  void take_job_result(const JobResult& result);
+  void steer();
+  void withdraw();
+  std::string last_lines();
+  const SearchReport& best_known();
+
+  Services& services_;
+  Link& link_;
+  const GameSetup& setup_;
+  std::shared_ptr<text::Task> task_;
+  uint64_t player_;
+  std::shared_ptr<Mailbox> mailbox_;
+
+  SearchLimits limits_;
+  Clock::time_point deadline_;
+  std::optional<BatchQueue::Ticket> ticket_;
+  bool may_outgrow_job_ = false;
+  Seats::Order order_;
+
+  std::optional<SearchReport> report_;
+  std::optional<std::string> perft_lines_;
+  bool has_started_ = false;
+  bool is_pondering_;
+  bool is_over_ = false;
+};
+
+}  // namespace foxhound::server

@@ -1,0 +1,115 @@
+"""Go over GTP, and through the commands that every game has."""
+
+import json
+
+import pytest
+from engine_process import SHARED, run
+
+
+def gtp(*commands):
+    done = run(stdin="".join(f"{command}\n" for command in commands))
+    assert done.returncode == 0
+    *replies, rest = done.stdout.split("\n\n")
+    assert rest == ""
+    return replies
+
+
+def stones(board):
+    return sum(row[2:].count("X") + row[2:].count("O") for row in board.splitlines()[1:-1])
+
+
+@pytest.mark.skipif(not SHARED.exists(), reason="../shared is absent")
+def test_replies_are_those_that_front_ends_know():
+    rows = (SHARED / "data/go/gnugo_replies.tsv").read_text().splitlines()
+    commands, expected = zip(*(row.split("\t") for row in rows), strict=True)
+    own = {"=1 GNU Go": "=1 Foxhound", "= 3.8": "= " + run("--version").stdout.split()[1]}
+    assert gtp(*commands) == [own.get(reply, reply) for reply in expected]
+
+
+def test_every_listed_command_survives_bad_arguments():
+    names = [name for name in gtp("list_commands")[0][2:].split() if name != "quit"]
+    assert {"genmove", "undo", "time_left", "loadsgf", "final_score"} <= set(names)
+    words = ["", "x", "-1 -1 -1", "99999999999999999999 1 1", "\x01 # remark"]
+    commands = [f"7 {name} {word}" for name in names for word in words]
+    replies = gtp("boardsize 3", *commands)[1:]
+    assert [reply[:3] for reply in replies if reply[:3] not in ("=7 ", "?7 ")] == []
+    assert len(replies) == len(commands)
+
+
+def test_handicaps():
+    assert gtp("boardsize 19", "fixed_handicap 5", "fixed_handicap 2", "undo") == [
+        "= ",
+        "= D4 Q4 K10 D16 Q16",
+        "? board not empty",
+        "? cannot undo",
+    ]
+    assert gtp("boardsize 8", "fixed_handicap 5", "set_free_handicap a1 a1")[1:] == [
+        "? invalid number of stones",
+        "? bad vertex list",
+    ]
+    assert len(gtp("boardsize 9", "place_free_handicap 12")[1].split()) == 1 + 9
+
+
+def walls(black, white):
+    return [f"play {c} {x}{y}" for c, x in (("b", black), ("w", white)) for y in range(1, 8)]
+
+
+def test_it_counts_without_dead_stones_and_passes_once_it_has_won():
+    commands = ["boardsize 7", "komi 0.5", *walls("D", "E"), "play w A1", "play w pass"]
+    replies = gtp(*commands, "final_status_list dead", "final_score", "genmove b")
+    assert replies[-3:] == ["= A1", "= B+6.5", "= pass"]
+
+
+def test_it_resigns_a_lost_game_unless_cleaning_up():
+    fill = [f"play w {x}{y}" for x in "BCDE" for y in (1, 3, 5)] + ["play w D2", "play w D4"]
+    commands = ["boardsize 5", "time_settings 0 1 1", *fill, "play w B2", "play w B4"]
+    usual, cleaning = gtp(*commands, "genmove b", "kgs-genmove_cleanup b")[-2:]
+    assert usual == "= resign"
+    assert cleaning.startswith("= ")
+    assert cleaning != usual
+
+
+def test_loadsgf_follows_the_main_line(tmp_path):
+    path = tmp_path / "game.sgf"
+    path.write_text(
+        "Saved (by hand)\r\n(;GM[1]SZ[9]KM[0.5]C[a \\] ;B[aa\\] ) b]AB[cc:dc]\r\n[gg]"
+        ";W[ee](;B[]AddWhite[ab];W[tt];B[ii])(;B[aa]))"
+    )
+    replies = gtp(f"loadsgf {path}", "showboard", f"loadsgf {path} 2", "showboard", "undo")
+    assert replies[::2] == ["= white", "= black", "= "]
+    assert [stones(board) for board in replies[1::2]] == [6, 5]
+    assert " 7 . . X X . . . . ." in replies[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("(;SZ[9];B[ee];W[ee])", "move 2"),
+        ("(;SZ[25])", "2 to 19"),
+        ("(;SZ[9];B[ee]", "cut short"),
+        ("(;GM[2])", "not Go"),
+        ("(;SZ[2]AB[aa:bb])", "no liberty"),
+        ("(;SZ[9];B[zz])", "not on the board"),
+        ("(" * 100_000, "no SGF game"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_record_is_refused_and_the_game_stays(tmp_path, text, reason):
+    (path := tmp_path / "bad.sgf").write_text(text)
+    _, refusal, board = gtp("play b Q16", f"loadsgf {path}", "showboard")
+    assert refusal.startswith("? cannot load file")
+    assert reason in refusal
+    assert stones(board) == 1
+
+
+def test_analysis_does_not_depend_on_the_threads():
+    flags = ["analyze", "-", "--game", "go9", "--nodes", "100", "--device", "cpu"]
+    one, two = (run(*flags, "--threads", n, stdin="E5 C3\nstartpos\n").stdout for n in "12")
+    assert one == two
+    assert [json.loads(line)["nodes"] for line in one.splitlines()] == [100, 100]
+
+
+def test_more_playouts_win_a_match():
+    players = ["--first", "nodes=200", "--second", "nodes=2"]
+    done = run("match", "--game", "go9", "--device", "cpu", *players, "--games", "4", "--json")
+    assert json.loads(done.stdout)["score"] > 0.5
