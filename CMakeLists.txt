@@ -20,6 +20,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/cuda.cmake)
+include(cmake/precompiled_headers.cmake)
 
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -64,6 +65,9 @@ foreach(folder engine eval book gpu protocol tools)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+foxhound_precompile(HEADERS ${standard_headers}
+                    TARGETS foxhound_engine foxhound_book foxhound_protocol foxhound_tools)
 
 include(cmake/packaging.cmake)
 

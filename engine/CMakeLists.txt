@@ -5,6 +5,6 @@ target_link_libraries(foxhound_engine PUBLIC Threads::Threads)
 find_package(OpenMP COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   set_source_files_properties(life/stepper.cpp PROPERTIES COMPILE_OPTIONS ${OpenMP_CXX_FLAGS}
-                              SKIP_UNITY_BUILD_INCLUSION ON)
+                              SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(foxhound_engine PRIVATE ${OpenMP_CXX_LIBRARIES})
 endif()

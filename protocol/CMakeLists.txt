@@ -3,7 +3,8 @@ add_library(foxhound_protocol STATIC ${sources})
 target_link_libraries(foxhound_protocol PUBLIC foxhound_eval foxhound_book foxhound_gpu)
 # Header-only, so that the binary needs neither libspdlog nor libfmt.
 set_source_files_properties(log.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY
-                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${light_optimisation})
+                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_OPTIONS ${light_optimisation})
 
 # The web page's files, as pairs of a path and its bytes.
 file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)

@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# One program for each folder here that mirrors a library.
-foreach(folder engine eval book gpu protocol tools)
+# One program for each folder here that mirrors a library. The slowest to compile comes first.
+foreach(folder gpu engine eval book protocol tools)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     continue()
@@ -17,4 +17,6 @@ foreach(folder engine eval book gpu protocol tools)
   target_compile_options(${folder}_tests PRIVATE -O1)
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  list(APPEND test_programs ${folder}_tests)
 endforeach()
+foxhound_precompile(HEADERS ${standard_headers} gtest/gtest.h TARGETS ${test_programs})

@@ -2,9 +2,10 @@ foxhound_library(foxhound_tools cli cluster load match plot selfplay)
 target_link_libraries(foxhound_tools PUBLIC foxhound_network)
 # Without <regex>, cxxopts compiles quickly and a long argument cannot overflow the stack.
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS CXXOPTS_NO_REGEX
-                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${light_optimisation})
-set_source_files_properties(load/load.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS ${light_optimisation})
+set_source_files_properties(load/load.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${light_optimisation})
 
 add_executable(foxhound main.cpp)
 target_link_libraries(foxhound PRIVATE foxhound_tools)

@@ -75,7 +75,10 @@ std::string moves_leading_to(const Position& position) {
   }
   points.insert(points.end(), position.passes(), kPassPoint);
   std::string text;
-  for (const int point : points) text += (text.empty() ? "" : " ") + point_name(point);
+  for (const int point : points) {
+    if (!text.empty()) text += ' ';
+    text += point_name(point);
+  }
   return text;
 }
 
