@@ -10,6 +10,13 @@ function(foxhound_precompile)
   if(CMAKE_UNITY_BUILD)
     return()
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 sees overflows in std::string only when it is precompiled. A unity build still checks.
+    foreach(target ${given_TARGETS})
+      target_compile_options(${target} PRIVATE
+                             "$<$<COMPILE_LANGUAGE:CXX>:-Wno-stringop-overflow;-Wno-array-bounds>")
+    endforeach()
+  endif()
   list(TRANSFORM given_HEADERS REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")
   list(POP_FRONT given_TARGETS owner)
   target_precompile_headers(${owner} PRIVATE ${given_HEADERS})
