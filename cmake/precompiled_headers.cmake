@@ -12,9 +12,9 @@ function(foxhound_precompile)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 sees overflows in std::string only when it is precompiled. A unity build still checks.
+    set(false_alarms -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
     foreach(target ${given_TARGETS})
-      target_compile_options(${target} PRIVATE
-                             "$<$<COMPILE_LANGUAGE:CXX>:-Wno-stringop-overflow;-Wno-array-bounds>")
+      target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${false_alarms}>")
     endforeach()
   endif()
   list(TRANSFORM given_HEADERS REPLACE ".+" "$<$<COMPILE_LANGUAGE:CXX>:<\\0$<ANGLE-R>>")

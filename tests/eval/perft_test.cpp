@@ -7,6 +7,7 @@
 #include "eval/bench_positions.hpp"
 #include "eval/perft_catalog.hpp"
 #include "tests/support/perft_references.hpp"
+#include "tests/support/sanitized.hpp"
 
 namespace foxhound {
 namespace {
@@ -54,7 +55,7 @@ TEST(Perft, EveryWayToFindSlidingAttacksAgrees) {
 
 TEST(Perft, TableThreadsAndDividingChangeNoCount) {
   Random random(1);
-  for (const GameModule* module : all_games()) {
+  for (const GameModule* module : testing::affordable_games()) {
     const Rules& rules = module->rules();
     const std::array counters{open_cpu_perft(rules, 3, 0), open_cpu_perft(rules, 4, 1)};
     for (const PackedState& state : playout_positions(rules, 20, 2)) {

@@ -6,6 +6,7 @@
 #include "gpu/perft/device_tree.hpp"
 #include "tests/gpu/host_launcher.hpp"
 #include "tests/support/perft_references.hpp"
+#include "tests/support/sanitized.hpp"
 
 namespace foxhound::gpu {
 namespace {
@@ -42,7 +43,7 @@ TEST_P(LevelPerftTest, GivesThePublishedCounts) {
 }
 
 TEST_P(LevelPerftTest, CountsManyRootsAsTheCpuDoesInAnyMemory) {
-  for (const GameModule* module : all_games()) {
+  for (const GameModule* module : testing::affordable_games()) {
     const Rules& rules = module->rules();
     const std::vector<PackedState> roots = rules.name() == "chess"
                                                ? testing::scattered_chess_positions(1500, 3)

@@ -13,12 +13,6 @@
 
 namespace foxhound::testing {
 
-#ifdef __SANITIZE_ADDRESS__
-inline constexpr bool kIsSanitized = true;
-#else
-inline constexpr bool kIsSanitized = false;
-#endif
-
 // The larger cubes have many times the moves of any other game but Go, whose moves are slow too.
 inline int deepest_quick_perft(const Rules& rules) {
   if (rules.name().starts_with("go")) return 2;

@@ -48,7 +48,7 @@ TEST(MatchStatistics, EqualWhatFastchessPrinted) {
   EXPECT_NEAR(Sprt().upper_bound(), 2.94, kRounding);
 }
 
-class MatchTest : public testing::Test {
+class MatchTest : public ::testing::Test {
  protected:
   PlayerSpec player(const std::vector<std::string>& settings) const {
     return parse_player(settings, game_, "player");

@@ -7,13 +7,14 @@
 #include "engine/core/random.hpp"
 #include "engine/search/cpu_runner.hpp"
 #include "eval/catalog.hpp"
+#include "tests/support/sanitized.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tools/selfplay/export.hpp"
 
 namespace foxhound {
 namespace {
 
-class SelfplayTest : public testing::Test {
+class SelfplayTest : public ::testing::Test {
  protected:
   static const Rules& chess_rules() { return find_game("chess").rules(); }
 
@@ -124,7 +125,7 @@ TEST_F(SelfplayTest, BadBooksAreRefused) {
 }
 
 TEST_F(SelfplayTest, EveryGameSurvivesTheFile) {
-  for (const GameModule* game : all_games()) {
+  for (const GameModule* game : testing::affordable_games()) {
     folder_.write("games", "");
     GameWriter writer(path_, game->rules(), warn_);
     std::vector<std::string> expected;
@@ -184,7 +185,7 @@ TEST_F(SelfplayTest, TwoRunsCannotShareAFile) {
 }
 
 TEST_F(SelfplayTest, ARestartAddsNewGames) {
-  for (const GameModule* game : all_games()) {
+  for (const GameModule* game : testing::affordable_games()) {
     folder_.write("games", "");
     for (int run = 0; run < 2; ++run) {
       const auto done = play(*game, {.nodes = 20, .adjudication = {.max_plies = 10}, .games = 5});
