@@ -12,6 +12,7 @@
 #include "tests/gpu/host_backend.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/random_net.hpp"
+#include "tests/support/sanitized.hpp"
 
 namespace foxhound::testing {
 namespace {
@@ -305,7 +306,7 @@ TEST_P(OnDevice, TwoHalvesOfADeviceEachFieldATeam) {
 }
 
 std::vector<const GameModule*> searched_games() {
-  std::vector<const GameModule*> games(all_games().begin(), all_games().end());
+  std::vector<const GameModule*> games = affordable_games();
   std::erase_if(games, [](const GameModule* game) { return game->search_style().is_monte_carlo; });
   return games;
 }

@@ -1,4 +1,4 @@
-// A suite derived from EachGame runs once for every game of the catalog.
+// A suite derived from EachGame runs once for every affordable game of the catalog.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "eval/catalog.hpp"
+#include "tests/support/sanitized.hpp"
 
 namespace foxhound::testing {
 
@@ -15,7 +16,7 @@ class EachGame : public ::testing::TestWithParam<std::string> {
  public:
   static std::vector<std::string> names() {
     std::vector<std::string> names;
-    for (const GameModule* game : all_games()) names.emplace_back(game->rules().name());
+    for (const GameModule* game : affordable_games()) names.emplace_back(game->rules().name());
     return names;
   }
 
