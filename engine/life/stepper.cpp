@@ -1,6 +1,12 @@
 #include "engine/life/stepper.hpp"
 
+#include <barrier>
 #include <cstring>
+#include <optional>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 #include "engine/life/bit_rules.hpp"
 
@@ -18,7 +24,7 @@ struct Generation {
   Shape shape;
   bool wraps_across;
   bool wraps_down;
-  const uint64_t* from;
+  uint64_t* from;
   uint64_t* to;
   const uint64_t* dead_row;
 
@@ -71,6 +77,23 @@ struct Generation {
   }
 };
 
+// OpenMP's own barrier spins for milliseconds, which on a busy machine starves the thread that it
+// waits for. The one given to `work` sleeps.
+template <class Work>
+void run_crew([[maybe_unused]] int threads, Work work) {
+  std::optional<std::barrier<>> barrier;
+#ifdef _OPENMP
+#pragma omp parallel num_threads(threads)
+  {
+#pragma omp single
+    barrier.emplace(omp_get_num_threads());
+    work(omp_get_thread_num(), omp_get_num_threads(), *barrier);
+  }
+#else
+  work(0, 1, barrier.emplace(1));
+#endif
+}
+
 class CpuStepper final : public Stepper {
  public:
   CpuStepper(int threads, Isa isa) : threads_(threads), isa_(isa) {}
@@ -82,14 +105,12 @@ class CpuStepper final : public Stepper {
     Generation generation{shape,   world.wraps_across(),     world.wraps_down(), nullptr,
                           nullptr, &dead[shape.row_start(0)]};
     for (int y = 0; y < shape.height; ++y) generation.add_borders(field.row(y));
-    for (; generations > 0; --generations) {
-      generation.from = field.words().data();
-      generation.to = spare_.data();
-      with_bit_rule(world.rule, [&](const auto& rule) {
-        with_isa(isa_, [&](auto isa) { make<isa.value>(generation, rule); });
-      });
-      field.words().swap(spare_);
-    }
+    generation.from = field.words().data();
+    generation.to = spare_.data();
+    with_bit_rule(world.rule, [&](const auto& rule) {
+      with_isa(isa_, [&](auto isa) { make<isa.value>(generation, generations, rule); });
+    });
+    if (generations % 2 != 0) field.words().swap(spare_);
     generation.wraps_across = false;
     for (int y = 0; y < shape.height; ++y) {
       generation.add_borders(field.row(y));
@@ -99,21 +120,24 @@ class CpuStepper final : public Stepper {
 
  private:
   template <Isa kIsa, class BitRule>
-  void make(const Generation& generation, const BitRule& rule) const {
+  void make(const Generation& first, int64_t generations, const BitRule& rule) const {
     constexpr int kBandRows = 24;
     constexpr size_t kWordsWorthAThread = 1 << 13;
-    const int height = generation.shape.height;
-    const auto make_band = [&](int first) {
-      CompiledFor<kIsa>::call([&] {
-        Generation(generation).make_rows<kIsa>(first, lesser(first + kBandRows, height), rule);
-      });
-    };
-    [[maybe_unused]] const int threads = static_cast<int>(
-        lesser<size_t>(generation.shape.size() / kWordsWorthAThread + 1, threads_));
-#ifdef _OPENMP
-#pragma omp parallel for num_threads(threads) schedule(static)
-#endif
-    for (int first = 0; first < height; first += kBandRows) make_band(first);
+    const size_t threads = lesser<size_t>(first.shape.size() / kWordsWorthAThread + 1, threads_);
+    run_crew(static_cast<int>(threads), [&](int member, int members, std::barrier<>& barrier) {
+      const int top = static_cast<int>(int64_t{first.shape.height} * member / members);
+      const int bottom = static_cast<int>(int64_t{first.shape.height} * (member + 1) / members);
+      Generation generation = first;
+      for (int64_t made = 0; made < generations; ++made) {
+        for (int y = top; y < bottom; y += kBandRows) {
+          CompiledFor<kIsa>::call([&] {
+            Generation(generation).make_rows<kIsa>(y, lesser(y + kBandRows, bottom), rule);
+          });
+        }
+        std::swap(generation.from, generation.to);
+        if (members > 1) barrier.arrive_and_wait();
+      }
+    });
   }
 
   int threads_;
