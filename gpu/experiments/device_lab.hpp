@@ -172,15 +172,18 @@ class DeviceLab final : public Lab {
 
   Score split_value(const CellOrder& order, bool shares_bounds) {
     const DeviceArray<CellOrder> cells(launcher_.device(), {&order, 1});
-    SplitSearch search{{}, cells.data(), shares_bounds, 0};
+    SplitSearch search{{}, cells.data(), shares_bounds, {}};
     std::vector<DeviceArray<TopNode>> levels;
     uint32_t nodes = 1;
     for (int ply = 0; ply < SplitSearch::kTopPlies; nodes *= order.count - ply++) {
       levels.emplace_back(launcher_.device(), nodes).zero();
       search.levels[ply] = levels.back().data();
     }
-    for (; search.wave < (shares_bounds ? SplitSearch::kWaves : 1); ++search.wave)
-      launcher_.run(nodes, search);
+    for (const Wave& wave :
+         shares_bounds ? Wave::in_turn(order.count) : std::vector{Wave::of_all(order.count)}) {
+      search.wave = wave;
+      launcher_.run(wave.subtrees(), search);
+    }
     return SplitSearch::best_of(levels.front().at(0));
   }
 

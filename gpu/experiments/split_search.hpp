@@ -1,6 +1,10 @@
 // Alpha-beta on the empty 4×4×4 cube, split among threads four plies down.
 #pragma once
 
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
 #include "eval/cube/evaluator.hpp"
 #include "gpu/runtime/atomics.hpp"
 
@@ -46,26 +50,65 @@ struct TopNode {
   int32_t finished_children;
 };
 
+// The subtrees of one launch: at each top ply, a range of the moves in their order.
+struct Wave {
+  static constexpr int kPlies = 4;
+
+  int first[kPlies];
+  int count[kPlies];
+
+  uint32_t subtrees() const {
+    return std::accumulate(count, count + kPlies, 1U, std::multiplies());
+  }
+
+  static Wave of_all(int moves) {
+    Wave wave{};
+    for (int ply = 0; ply < kPlies; ++ply) wave.count[ply] = moves - ply;
+    return wave;
+  }
+
+  // In the order that gives bounds soonest. Lines that leave the first one deepest go first, and
+  // where one move should refute a line, its replies go a few at a time.
+  static std::vector<Wave> in_turn(int moves) {
+    std::vector<Wave> waves;
+    for (int fork = kPlies - 1; fork >= 0; --fork) {
+      Wave wave = of_all(moves);
+      std::fill_n(wave.count, fork, 1);
+      wave.first[fork] = fork == kPlies - 1 ? 0 : 1;
+      wave.count[fork] -= wave.first[fork];
+      wave.widen_from(fork + 1, waves);
+    }
+    return waves;
+  }
+
+ private:
+  void widen_from(int ply, std::vector<Wave>& waves) const {
+    if (ply >= kPlies) return waves.push_back(*this);
+    for (int start = 0, end = 1; start < count[ply]; start = end, end *= 4) {
+      Wave part = *this;
+      part.first[ply] = start;
+      part.count[ply] = lesser(end, count[ply]) - start;
+      part.widen_from(ply + 2, waves);
+    }
+  }
+};
+
 struct SplitSearch {
-  static constexpr int kTopPlies = 4;
+  static constexpr int kTopPlies = Wave::kPlies;
   static constexpr int kThreadPlies = 2;
-  // Bounds come soonest if the subtrees that perfect ordering would need go first.
-  static constexpr int kWaves = 4;
 
   TopNode* levels[kTopPlies];
   const CellOrder* order;
   bool shares_bounds;
-  int wave;
+  Wave wave;
 
   FH_HD void operator()(uint32_t subtree) const {
-    uint32_t nodes[kTopPlies];
     int choices[kTopPlies];
-    for (int ply = kTopPlies - 1; ply >= 0; --ply) {
-      const uint32_t width = order->count - ply;
-      choices[ply] = static_cast<int>(subtree % width);
-      nodes[ply] = subtree /= width;
-    }
-    if (shares_bounds && wave_of(choices) != wave) return;
+    for (int ply = kTopPlies - 1; ply >= 0; subtree /= wave.count[ply--])
+      choices[ply] = wave.first[ply] + static_cast<int>(subtree % wave.count[ply]);
+    uint32_t nodes[kTopPlies] = {};
+    for (int ply = 0; ply + 1 < kTopPlies; ++ply)
+      nodes[ply + 1] = nodes[ply] * (order->count - ply) + choices[ply];
     Window window;
     for (int ply = 0; ply < kTopPlies && shares_bounds; ++ply)
       window = {-window.beta, -greater(window.alpha, best_of(levels[ply][nodes[ply]]))};
@@ -87,11 +130,6 @@ struct SplitSearch {
   }
 
  private:
-  FH_HD static int wave_of(const int (&choices)[kTopPlies]) {
-    const int latest = lesser(greater(choices[0], choices[2]), greater(choices[1], choices[3]));
-    return latest == 0 ? 0 : latest < 4 ? 1 : latest < 16 ? 2 : 3;
-  }
-
   FH_HD Qubic position_after(const int (&choices)[kTopPlies]) const {
     Qubic state;
     uint64_t unused = ~uint64_t{0};
