@@ -36,8 +36,12 @@ struct alignas(64) Net {
 
   FH_HD const int16_t* feature_bias() const { return feature_weights(kFeatures); }
 
+  FH_HD static int output_row(int bucket, bool for_side_to_move) {
+    return kFeatures + 1 + 2 * bucket + (for_side_to_move ? 0 : 1);
+  }
+
   FH_HD const int16_t* output_weights(int bucket, bool for_side_to_move) const {
-    return feature_weights(kFeatures + 1 + 2 * bucket + (for_side_to_move ? 0 : 1));
+    return feature_weights(output_row(bucket, for_side_to_move));
   }
 
   FH_HD const int32_t* output_biases() const {

@@ -14,9 +14,10 @@ class Backend {
   virtual Device& device() = 0;
 
   // How many blocks the device runs at once.
-  virtual int resident_blocks(Searcher searcher) const = 0;
+  virtual int resident_blocks(const KernelArgs& args) const = 0;
   virtual size_t workspace_bytes() const = 0;
   virtual size_t scratch_bytes(const Weights* weights) const = 0;
+  virtual bool is_usual(const Weights* weights) const = 0;
   virtual bool fits(const PackedState& state) const = 0;
 
   // Starts one slice and returns at once.
@@ -31,8 +32,21 @@ class BackendFor : public Backend {
   size_t scratch_bytes(const Weights* weights) const final {
     return WarpGame::scratch_bytes(weights);
   }
+  bool is_usual(const Weights* weights) const final { return WarpGame::is_usual(weights); }
   bool fits(const PackedState& state) const final {
     return WarpGame::fits(state.as<typename WarpGame::State>());
+  }
+
+ protected:
+  // Calls `use` with the game and the searcher of the kernel that `args` needs.
+  template <class Use>
+  static auto with_kernel(const KernelArgs& args, Use use) {
+    return with_searcher(args.searcher, [&](auto kind) {
+      if constexpr (decltype(kind)::value != Searcher::kMinimax) {
+        if (args.has_usual_weights) return use(typename WarpGame::Usual{}, kind);
+      }
+      return use(WarpGame{}, kind);
+    });
   }
 };
 

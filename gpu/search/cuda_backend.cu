@@ -50,23 +50,23 @@ class CudaBackend final : public BackendFor<WarpGame> {
   Device& device() override { return device_; }
 
   // Asking about the kernel also loads it, which must not happen while another runs.
-  int resident_blocks(Searcher searcher) const override {
+  int resident_blocks(const KernelArgs& args) const override {
     int blocks_each = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel(searcher),
-                                                        block_threads(searcher), 0));
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel(args),
+                                                        block_threads(args.searcher), 0));
     const int multiprocessors = static_cast<int>(share_ * device_.info().multiprocessors + 1e-6);
     return lesser(blocks_each, 1) * greater(multiprocessors, 1);
   }
 
   void launch(const KernelArgs& args) override {
-    kernel(args.searcher)<<<args.block_count, block_threads(args.searcher), 0, device_.stream()>>>(
-        args);
+    kernel(args)<<<args.block_count, block_threads(args.searcher), 0, device_.stream()>>>(args);
     check(cudaGetLastError());
   }
 
  private:
-  static auto kernel(Searcher searcher) {
-    return with_searcher(searcher, [](auto kind) { return search_slice<WarpGame, kind.value>; });
+  static auto kernel(const KernelArgs& args) {
+    return BackendFor<WarpGame>::with_kernel(
+        args, [](auto game, auto kind) { return search_slice<decltype(game), kind.value>; });
   }
 
   CudaDevice device_;

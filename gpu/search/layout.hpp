@@ -152,6 +152,7 @@ struct KernelArgs {
   size_t scratch_stride;
   DeviceProfile profiles[kMostProfiles];
   uint32_t profile_count;
+  bool has_usual_weights;  // In every profile.
 
   TeamRules team_rules;
   bool service_lookups;

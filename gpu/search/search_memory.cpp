@@ -44,6 +44,9 @@ SearchMemory::SearchMemory(Backend& backend, const MemoryWishes& wishes) : backe
     args_.scratch_stride =
         std::max(args_.scratch_stride, backend.scratch_bytes(profile.weights.get()));
   }
+  args_.has_usual_weights = std::ranges::all_of(wishes.profiles, [&](const Profile& profile) {
+    return backend.is_usual(profile.weights.get());
+  });
   fit_to_device(wishes);
 
   Device& device = backend.device();
@@ -63,7 +66,7 @@ SearchMemory::SearchMemory(Backend& backend, const MemoryWishes& wishes) : backe
 void SearchMemory::fit_to_device(const MemoryWishes& wishes) {
   // Leaves room for other programs, and keeps bucket numbers within 32 bits.
   const size_t budget = std::min(backend_.device().free_memory() / 4 * 3, size_t{120} << 30);
-  args_.block_count = std::min(backend_.resident_blocks(args_.searcher), SplitQueue::kMostBlocks);
+  args_.block_count = std::min(backend_.resident_blocks(args_), SplitQueue::kMostBlocks);
   for (size_t table = std::min(wishes.shared_table_bytes, budget);;) {
     args_.shared_buckets = static_cast<uint32_t>(table / sizeof(TableBucket));
     const size_t needed = lay_out(nullptr, wishes);

@@ -12,7 +12,10 @@ template <class Pairing>
 struct WarpGame {
   using State = typename Pairing::State;
   using Board = ListBoard<State, typename Pairing::Evaluator, Warp, kJobMaxPly>;
+  // The same game, with faster code for weights that are `is_usual`.
+  using Usual = WarpGame;
 
+  static bool is_usual(const Weights* /*weights*/) { return false; }
   static bool fits(const State& /*state*/) { return true; }
   // For one warp's evaluator.
   static size_t scratch_bytes(const Weights* /*weights*/) { return 0; }
@@ -23,19 +26,24 @@ struct WarpGame {
   }
 };
 
-template <>
-struct WarpGame<Pairing<chess::Position, chess::Evaluator>> {
+template <bool kIsUsual>
+struct ChessWarpGame {
   using State = chess::Position;
-  using Board = chess_lanes::WarpBoard;
+  using Evaluator = chess_lanes::WarpEvaluator<kIsUsual>;
+  using Board = chess_lanes::WarpBoard<Evaluator>;
+  using Usual = ChessWarpGame<true>;
 
+  static bool is_usual(const Weights* weights) { return Evaluator::is_usual(weights); }
   static bool fits(const State& state) { return Board::fits(state); }
-  static size_t scratch_bytes(const Weights* weights) {
-    return chess_lanes::WarpEvaluator::scratch_bytes(weights);
-  }
+  static size_t scratch_bytes(const Weights* weights) { return Evaluator::scratch_bytes(weights); }
 
-  FH_HD static Board board(Board::Memory& memory, const void* weights, void* scratch, int ply) {
-    return {memory, chess_lanes::WarpEvaluator(weights, scratch), ply};
+  FH_HD static Board board(typename Board::Memory& memory, const void* weights, void* scratch,
+                           int ply) {
+    return {memory, Evaluator(weights, scratch), ply};
   }
 };
+
+template <>
+struct WarpGame<Pairing<chess::Position, chess::Evaluator>> : ChessWarpGame<false> {};
 
 }  // namespace foxhound::gpu

@@ -122,12 +122,13 @@ class HostBackend final : public BackendFor<WarpGame> {
   explicit HostBackend(const HostDeviceOptions& options) : options_(options), device_(options) {}
 
   Device& device() override { return device_; }
-  int resident_blocks(Searcher /*searcher*/) const override { return options_.blocks; }
+  int resident_blocks(const KernelArgs& /*args*/) const override { return options_.blocks; }
 
   void launch(const KernelArgs& args) override {
     device_.start([this, args] {
-      with_searcher(args.searcher,
-                    [&](auto kind) { HostSlice<WarpGame, kind.value>(args, options_).run(); });
+      this->with_kernel(args, [&](auto game, auto kind) {
+        HostSlice<decltype(game), kind.value>(args, options_).run();
+      });
     });
   }
 

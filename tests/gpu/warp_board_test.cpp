@@ -12,8 +12,8 @@
 namespace foxhound::testing {
 namespace {
 
-using ChessBoard = gpu::chess_lanes::WarpBoard;
 using ChessOnWarp = gpu::WarpGame<Pairing<chess::Position, chess::Evaluator>>;
+using ChessBoard = ChessOnWarp::Board;
 using FoxOnWarp = gpu::WarpGame<Pairing<fox_and_hounds::Position, fox_and_hounds::Evaluator>>;
 
 template <class Board>
@@ -120,7 +120,7 @@ TEST(WarpBoard, AgreesWithTheRulesAndTheEvaluationsAlongRandomGames) {
   const GameModule& game = find_game("chess");
   const Profile turochamp = load_profile(game, "turochamp");
   Profile profile;
-  profile.weights = game.parse_weights(RandomNet(256, 8, true, 5).file());
+  profile.weights = game.parse_weights(RandomNet(384, 8, true, 5).file());
   Weights scratch(ChessOnWarp::scratch_bytes(profile.weights.get()) / sizeof(WeightBlock));
   const auto memory = std::make_unique<ChessBoard::Memory>();
   Random random(3);

@@ -7,6 +7,7 @@
 
 namespace foxhound::gpu::chess_lanes {
 
+template <class Evaluator>
 class WarpBoard {
  public:
   using State = Position;
@@ -22,13 +23,13 @@ class WarpBoard {
   }
 
   FH_HD static void load(Memory& memory, const Position& root) {
-    WarpBoard board(memory, WarpEvaluator(nullptr, nullptr), 0);
+    WarpBoard board(memory, Evaluator(nullptr, nullptr), 0);
     board.men_.placements = per_lane([&](int lane) { return man_of_lane(root, lane); });
     board.rights_ = root.rights();
     board.record_position(false, Square{});
   }
 
-  FH_HD WarpBoard(Memory& memory, WarpEvaluator evaluator, int ply)
+  FH_HD WarpBoard(Memory& memory, Evaluator evaluator, int ply)
       : record_(memory.records + ply), evaluator_(evaluator) {
     reload();
   }
@@ -148,7 +149,7 @@ class WarpBoard {
   Record* record_;
   Men men_;
   Rights rights_;
-  WarpEvaluator evaluator_;
+  Evaluator evaluator_;
 };
 
 }  // namespace foxhound::gpu::chess_lanes
