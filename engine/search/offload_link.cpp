@@ -25,15 +25,18 @@ RootMoves listed(std::span<const Move> allowed, std::vector<Move> legal) {
 
 }  // namespace
 
-OffloadLink::OffloadLink(Offload& offload, const GameRecord& root, Table& table, Tuned tuned,
-                         Depth last_depth, size_t line_count)
+OffloadLink::OffloadLink(Offload& offload, CardShare& card_share, const GameRecord& root,
+                         Table& table, Tuned tuned, Depth last_depth, size_t line_count)
     : offload_(offload),
+      card_share_(card_share),
       root_(root),
       table_(table),
       last_depth_(last_depth),
       has_one_line_(line_count == 1),
       plan_(offload.begin(root.state())),
-      frontier_(root, table, tuned) {}
+      frontier_(root, table, tuned) {
+  card_share_.begin_search(Clock::now());
+}
 
 OffloadLink::~OffloadLink() { offload_.end(); }
 
@@ -77,6 +80,9 @@ void OffloadLink::poll() {
   if (polls_++ % kPollsPerPump == 0) {
     send_leaves();
     offload_.pump();
+    // Otherwise the card may pause for want of work.
+    if (has_team_ && has_one_line_ && !has_team_finished_)
+      card_share_.note(offload_.nodes(), Clock::now());
   }
   import_entries();
   JobResult result;
@@ -101,6 +107,7 @@ void OffloadLink::import_entry(KeyedEntry entry) {
 
 void OffloadLink::take(const JobResult& result) {
   if (result.id == kTeamJobId) {
+    has_team_finished_ = result.is_final;
     if (result.line_length == 0 || result.bound != Bound::kExact ||
         result.depth <= team_line_.depth ||
         (!team_root_moves_.empty() && std::ranges::count(team_root_moves_, result.line[0]) == 0))

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "engine/search/card_share.hpp"
 #include "engine/search/frontier.hpp"
 #include "engine/search/offload.hpp"
 
@@ -11,8 +12,8 @@ namespace foxhound {
 // Only the main search thread calls it.
 class OffloadLink {
  public:
-  OffloadLink(Offload& offload, const GameRecord& root, Table& table, Tuned tuned, Depth last_depth,
-              size_t line_count);
+  OffloadLink(Offload& offload, CardShare& card_share, const GameRecord& root, Table& table,
+              Tuned tuned, Depth last_depth, size_t line_count);
   ~OffloadLink();
   OffloadLink(const OffloadLink&) = delete;
   OffloadLink& operator=(const OffloadLink&) = delete;
@@ -42,6 +43,7 @@ class OffloadLink {
   void send_leaves();
 
   Offload& offload_;
+  CardShare& card_share_;
   const GameRecord& root_;
   Table& table_;
   Depth last_depth_;
@@ -51,6 +53,7 @@ class OffloadLink {
   uint64_t entries_received_ = 0;
 
   bool has_team_ = false;
+  bool has_team_finished_ = false;
   std::vector<Move> team_root_moves_;
   std::optional<Job> unsent_team_job_;
   std::optional<Offload::Progress> unsent_progress_;

@@ -12,6 +12,7 @@ struct ParallelSearch::Parts {
   size_t table_mib = kDefaultTableMib;
   int thread_count = 1;
   std::vector<std::unique_ptr<SearchThread>> threads{};  // None in a Monte Carlo search.
+  CardShare card_share{};
 };
 
 ParallelSearch::ParallelSearch(const GameModule& game, const Profile& profile)
@@ -75,7 +76,7 @@ SearchReport ParallelSearch::run(const GameRecord& game, const SearchLimits& lim
   }
   parts_->table.next_generation();
   return RootSearch(game, limits, signals, Tuned(&parts_->profile.tunables), parts_->table,
-                    parts_->threads, offload)
+                    parts_->threads, offload, parts_->card_share)
       .run(on_progress);
 }
 

@@ -16,7 +16,8 @@ constexpr int kNodesPerLinkedPoll = 128;
 
 RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
                        const SearchSignals& signals, Tuned tuned, Table& table,
-                       std::span<const std::unique_ptr<SearchThread>> threads, Offload* offload)
+                       std::span<const std::unique_ptr<SearchThread>> threads, Offload* offload,
+                       CardShare& card_share)
     : game_(game),
       limits_(limits),
       signals_(signals),
@@ -35,11 +36,12 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
       !std::ranges::all_of(root_moves_, is_excluded) && std::erase_if(root_moves_, is_excluded) > 0;
   // A warp is slower than a thread, so a team needs time to get ahead.
   const bool is_brief =
-      time_.hard_limit() && *time_.hard_limit() < Milliseconds(tuned.offload_least_milliseconds());
+      time_.expected() &&
+      !card_share.repays(*time_.expected(), Milliseconds(tuned.offload_least_milliseconds()));
   const Tablebase* probed = consult_tablebase();
   // A GPU knows no tablebase, so it has nothing to add at a solved root.
   if (offload != nullptr && !is_brief && ranking_.empty()) {
-    link_.emplace(*offload, game, table, tuned, last_depth_, line_count_);
+    link_.emplace(*offload, card_share, game, table, tuned, last_depth_, line_count_);
     if (!link_->is_active()) link_.reset();
   }
   for (const auto& thread : threads) {

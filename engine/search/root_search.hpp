@@ -11,7 +11,7 @@ class RootSearch {
  public:
   RootSearch(const GameRecord& game, const SearchLimits& limits, const SearchSignals& signals,
              Tuned tuned, Table& table, std::span<const std::unique_ptr<SearchThread>> threads,
-             Offload* offload);
+             Offload* offload, CardShare& card_share);
 
   SearchReport run(const std::function<void(const SearchReport&)>& on_progress);
 

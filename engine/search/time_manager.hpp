@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "engine/search/limits.hpp"
 #include "engine/search/tunables.hpp"
 
@@ -21,6 +23,8 @@ class TimeManager {
   TimeManager(const SearchLimits& limits, Tuned tuned);
 
   std::optional<Duration> hard_limit() const { return hard_; }
+  // What the search is likely to take; nothing without a limit on time.
+  std::optional<Duration> expected() const { return usual_ ? std::min(usual_, hard_) : hard_; }
   // Only a running clock gives one: a fixed move time is used in full.
   std::optional<Duration> soft_limit(const MoveDifficulty& difficulty) const;
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/core/lanes.hpp"
+#include "engine/search/card_share.hpp"
 #include "engine/search/offload.hpp"
 #include "engine/search/parallel_search.hpp"
 #include "eval/catalog.hpp"
@@ -109,6 +110,39 @@ TEST_F(TeamLink, OldEntriesDoNotSettleTheTeamsLineOnceARepetitionThreatens) {
     search(*game, testing::to_depth(6), team);
     EXPECT_EQ(team.jobs.at(0).selectivity.table_settles_pv, game == &crowded_);
   }
+}
+
+// A search of 60 ms, in which the card works for the first `turn` ms of every 12.
+void watch_turns(CardShare& card, int turn) {
+  Clock::time_point now{};
+  card.begin_search(now);
+  uint64_t nodes = 0;
+  for (int look = 0; look < 300; ++look) {
+    // A working card's count does not change at every look.
+    if (look % 60 < 5 * turn && look % 2 == 0) ++nodes;
+    card.note(nodes, now += std::chrono::microseconds(200));
+  }
+}
+
+TEST(CardShare, FollowsTheTimeThatTheCardWorks) {
+  CardShare card;
+  for (const int turn : {12, 2, 6, 9, 12}) {
+    for (int search = 0; search < 3; ++search) watch_turns(card, turn);
+    EXPECT_NEAR(card.share(), turn / 12.0, 0.05);
+  }
+}
+
+TEST(CardShare, ASharedCardIsLeftOutOfShortSearchesAndTriedAgainLater) {
+  constexpr Milliseconds kLeast{10};
+  CardShare card;
+  EXPECT_FALSE(card.repays(Milliseconds(9), kLeast));
+  EXPECT_TRUE(card.repays(Milliseconds(10), kLeast));
+  watch_turns(card, 2);
+  EXPECT_TRUE(card.repays(Milliseconds(1000), kLeast));
+  int sat_out = 0;
+  while (sat_out < 1000 && !card.repays(Milliseconds(20), kLeast)) ++sat_out;
+  EXPECT_GT(sat_out, 30);
+  EXPECT_LT(sat_out, 200);
 }
 
 }  // namespace
