@@ -12,6 +12,7 @@ namespace foxhound {
 // `Port` connects the search to its surroundings:
 //   request(key), then reply(key)   a table lookup, with other work between the two
 //   store(key, entry)
+//   before_node()                   optional
 //   used(entry)                     the entry gave a cut-off or a move
 //   allows_root_move(move), allows_all_root_moves(), finished_root_move(move, budget left)
 //   kHasTeams, and if so puts_off_at(depth), claim(key, move), release(key, move) and
@@ -400,6 +401,7 @@ class Pvs {
   FH_HD bool searches_pv() { return node().has(Frame::kPv) && node().phase != Phase::kSingular; }
 
   FH_HD Step descend() {
+    if constexpr (requires { port_.before_node(); }) port_.before_node();
     const Frame& parent = node();
     const bool is_full_window = parent.probe == Probe::kFinal;
     const Window window{is_full_window ? -parent.window.beta : -parent.window.alpha - 1,

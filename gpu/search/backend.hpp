@@ -43,7 +43,8 @@ class BackendFor : public Backend {
   static auto with_kernel(const KernelArgs& args, Use use) {
     return with_searcher(args.searcher, [&](auto kind) {
       if constexpr (decltype(kind)::value != Searcher::kMinimax) {
-        if (args.has_usual_weights) return use(typename WarpGame::Usual{}, kind);
+        if (args.has_usual_weights && args.service_lookups)
+          return use(typename WarpGame::Usual{}, kind);
       }
       return use(WarpGame{}, kind);
     });

@@ -29,6 +29,7 @@ class ComputeWarp {
     }
     if (read_flag(desk_.is_busy) == 0 && !take_ticket()) {
       Warp::pause(kIdleNanoseconds);
+      Port::before_node();
     } else if (comes_before(space_.ticket.origin.ticket, read_flag(block_.first_live_ticket))) {
       if constexpr (kIsShared) release_claims(port(), space_.stack, 0);
       become_idle();
@@ -38,9 +39,17 @@ class ComputeWarp {
     return true;
   }
 
+  // Every warp of the block calls this last. Whole convoys leave, once the service warp is done.
+  FH_HD static void leave(Block& block) {
+    if constexpr (Port::kHasConvoys) {
+      static_assert((compute_warps(kSearcher) + 1) % Convoy::kWarps == 0);
+      while (!Convoy::join(read_flag(block.is_closing) == 0)) Warp::pause(kIdleNanoseconds);
+    }
+  }
+
  private:
   static constexpr bool kIsShared = kSearcher == Searcher::kSharedPvs;
-  using Port = WarpPort<kIsShared>;
+  using Port = WarpPort<kIsShared, WarpGame::kIsUsual>;
 
   static constexpr unsigned kIdleNanoseconds = 2000;
   static constexpr int kNodesPerStep = 256;

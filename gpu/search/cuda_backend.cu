@@ -39,6 +39,7 @@ __global__ void __launch_bounds__(block_threads(kSearcher), 1)
     ComputeWarp<WarpGame, kSearcher> compute(args, block, blockIdx.x, seat);
     while (compute.step()) continue;
   }
+  ComputeWarp<WarpGame, kSearcher>::leave(block);
   copy_block(words_of(args.blocks[blockIdx.x]), shared_words);
 }
 

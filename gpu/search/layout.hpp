@@ -155,7 +155,7 @@ struct KernelArgs {
   bool has_usual_weights;  // In every profile.
 
   TeamRules team_rules;
-  bool service_lookups;
+  bool service_lookups = true;
   uint32_t slice;
   uint64_t slice_nanoseconds;
 

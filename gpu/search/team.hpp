@@ -6,7 +6,8 @@
 namespace foxhound::gpu {
 
 // Gives up the claims of the frames from `first_ply` to the paused search's end.
-FH_HD void release_claims(const WarpPort<true>& port, const WarpStack& stack, int first_ply) {
+template <class Port>
+FH_HD void release_claims(const Port& port, const WarpStack& stack, int first_ply) {
   Warp::for_each(stack.cursor.ply - first_ply, [&](int i) {
     const Frame& frame = stack.at(first_ply + i).frame;
     if (frame.has(Frame::kHoldsClaim)) port.release_by_lane(frame.key, frame.move);
@@ -14,7 +15,8 @@ FH_HD void release_claims(const WarpPort<true>& port, const WarpStack& stack, in
 }
 
 // If the team has settled a node on this member's line, the search goes back and returns its value.
-FH_HD void unwind_to_settled(const KernelArgs& args, const WarpPort<true>& port, WarpStack& stack,
+template <class Port>
+FH_HD void unwind_to_settled(const KernelArgs& args, const Port& port, WarpStack& stack,
                              Selectivity limits) {
   const Cursor settled = shallowest_settled<Warp>(
       stack, limits, [&](uint64_t key) { return probe_table(args, shared_table(args), key); });

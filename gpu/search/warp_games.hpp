@@ -14,6 +14,7 @@ struct WarpGame {
   using Board = ListBoard<State, typename Pairing::Evaluator, Warp, kJobMaxPly>;
   // The same game, with faster code for weights that are `is_usual`.
   using Usual = WarpGame;
+  static constexpr bool kIsUsual = false;
 
   static bool is_usual(const Weights* /*weights*/) { return false; }
   static bool fits(const State& /*state*/) { return true; }
@@ -26,8 +27,9 @@ struct WarpGame {
   }
 };
 
-template <bool kIsUsual>
+template <bool kHasUsualNet>
 struct ChessWarpGame {
+  static constexpr bool kIsUsual = kHasUsualNet;
   using State = chess::Position;
   using Evaluator = chess_lanes::WarpEvaluator<kIsUsual>;
   using Board = chess_lanes::WarpBoard<Evaluator>;

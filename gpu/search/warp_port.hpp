@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/search/convoy.hpp"
 #include "gpu/search/device_table.hpp"
 
 namespace foxhound::gpu {
@@ -27,10 +28,13 @@ struct Message {
 };
 
 // A compute warp's side of Pvs's Port. Table traffic goes over the desk to the service warp.
-template <bool kIsShared>
+// The usual kernel is the one for a game's usual weights and the service warp's lookups.
+template <bool kIsShared, bool kIsUsual>
 class WarpPort {
  public:
   static constexpr bool kHasTeams = kIsShared;
+  // A team wants fast members, not the most nodes.
+  static constexpr bool kHasConvoys = kIsUsual && !kIsShared;
 
   FH_HD WarpPort(const KernelArgs& args, Desk& desk, int warp, const Ticket& ticket)
       : args_(args),
@@ -55,16 +59,16 @@ class WarpPort {
   }
 
   FH_HD void request(uint64_t key) const {
-    if (args_.service_lookups) ask(Message::of_key(key));
+    if (is_served()) ask(Message::of_key(key));
   }
 
   FH_HD TableEntry reply(uint64_t key) const {
-    if (rarely(!args_.service_lookups)) return look_up_alone(key);
+    if (rarely(!is_served())) return look_up_alone(key);
     return await_reply();
   }
 
   FH_HD void store(uint64_t key, TableEntry entry) const {
-    if (rarely(!args_.service_lookups)) {
+    if (rarely(!is_served())) {
       Warp::once([&] { store_in_table<kIsShared>(args_, table(), key, entry); });
       return;
     }
@@ -75,6 +79,10 @@ class WarpPort {
       Warp::pause(kWaitNanoseconds);
     }
     Warp::once([&] { exchange(desk_.store_entry, entry.word()); });
+  }
+
+  FH_HD static void before_node() {
+    if constexpr (kHasConvoys) Convoy::join();
   }
 
   FH_HD static void used(TableEntry /*entry*/) {}
@@ -106,6 +114,8 @@ class WarpPort {
 
  private:
   static constexpr unsigned kWaitNanoseconds = 200;
+
+  FH_HD bool is_served() const { return kIsUsual || args_.service_lookups; }
 
   FH_HD void ask(uint64_t message) const {
     Warp::once([&] { exchange(desk_.lookup, message); });
