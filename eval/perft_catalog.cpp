@@ -22,4 +22,6 @@ std::unique_ptr<PerftCounter> open_cpu_perft(const Rules& rules, int threads, si
   return std::make_unique<CpuPerft>(rules, count_leaves, threads, table_mib);
 }
 
+bool has_perft_shortcut(const Rules& rules) { return rules.name().starts_with("cube"); }
+
 }  // namespace foxhound

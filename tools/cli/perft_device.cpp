@@ -58,8 +58,11 @@ cluster::Opened<PerftCounter> open_chosen_counter(const Arguments& arguments) {
   const DeviceChoice device = chosen_device(arguments);
   const int gpu_id = chosen_gpu_id(arguments);
   std::string reason;
+  const bool tries_gpu =
+      device == DeviceChoice::kGpu ||
+      (device == DeviceChoice::kAuto && !(table_mib > 0 && has_perft_shortcut(rules)));
   try {
-    if (device != DeviceChoice::kCpu) return {counter_on_gpu(rules, gpu_id, table_mib), true};
+    if (tries_gpu) return {counter_on_gpu(rules, gpu_id, table_mib), true};
   } catch (const gpu::GpuError& error) {
     reason = std::string(": ") + error.what();
     if (device == DeviceChoice::kGpu) throw InputError("--device gpu cannot be used" + reason);
