@@ -23,6 +23,21 @@ bool has_only(std::string_view line, std::string_view letters) {
   return line.find_first_not_of(letters) == std::string_view::npos;
 }
 
+// Live cells of one row. Runs within 64 cells share one, as a soup has millions.
+struct Stretch {
+  int64_t x;
+  int64_t y;
+  int64_t length;
+  uint64_t gaps = 0;  // A bit for each dead cell.
+
+  bool try_add(int64_t run_x, int64_t run_y, int64_t run_length) {
+    if (run_y != y || run_x < x + length || run_x + run_length > x + 64) return false;
+    gaps |= (uint64_t{1} << (run_x - x)) - (uint64_t{1} << length);
+    length = run_x + run_length - x;
+    return true;
+  }
+};
+
 class PatternReader {
  public:
   // False once the pattern has ended.
@@ -49,20 +64,23 @@ class PatternReader {
     if (format_ == Format::kRle && !has_ended_)
       warnings.emplace_back("the pattern has no final `!`, so it may be cut short");
     const World world = options.world ? *options.world : parse_world(rule_);
-    const auto start = [](int64_t stated, int64_t used, int64_t grid) {
-      const int64_t size = stated > 0 ? stated : used;
+    Box used;
+    for (const Stretch& stretch : stretches_)
+      used = used.joined({stretch.x, stretch.y, stretch.length, 1});
+    const auto start = [](int64_t stated, int64_t end, int64_t grid) {
+      const int64_t size = stated > 0 ? stated : end;
       return -((grid > 0 ? lesser(size, grid) : size) / 2);
     };
-    const int64_t left = is_placed_ ? left_ : start(width_, used_.left + used_.width, world.width);
-    const int64_t top = is_placed_ ? top_ : start(height_, used_.top + used_.height, world.height);
-    const Box box = box_in(world, {used_.left + left, used_.top + top, used_.width, used_.height});
+    const int64_t left = is_placed_ ? left_ : start(width_, used.left + used.width, world.width);
+    const int64_t top = is_placed_ ? top_ : start(height_, used.top + used.height, world.height);
+    const Box box = box_in(world, {used.left + left, used.top + top, used.width, used.height});
     if (options.most_cells < kMostCells && box.height > options.most_cells / (box.width + 512))
       throw InputError("the grid has more than " + std::to_string(options.most_cells) + " cells");
     Pattern pattern{world, Field(box), generation_};
     uint64_t cells = 0;
-    for (const Box& run : runs_) {
-      pattern.field.fill(run.left + left, run.top + top, run.width);
-      cells += run.width;
+    for (const Stretch& stretch : stretches_) {
+      pattern.field.fill(stretch.x + left, stretch.y + top, stretch.length, stretch.gaps);
+      cells += stretch.length - count_bits(stretch.gaps);
     }
     if (pattern.field.population() < cells)
       warnings.emplace_back("some cells are outside the grid, or listed twice, and are left out");
@@ -167,14 +185,15 @@ class PatternReader {
 
   void add_run(int64_t x, int64_t y, int64_t length) {
     constexpr size_t kMostRuns = 1 << 27;
-    if (runs_.size() == kMostRuns) throw InputError("it has more than 2^27 runs of live cells");
-    used_ = used_.joined(runs_.emplace_back(Box{x, y, length, 1}));
+    if (!stretches_.empty() && stretches_.back().try_add(x, y, length)) return;
+    if (stretches_.size() == kMostRuns)
+      throw InputError("it has more than 2^27 runs of live cells");
+    stretches_.push_back({x, y, length});
   }
 
   Format format_ = Format::kUnknown;
   std::string rule_ = "B3/S23";
-  std::vector<Box> runs_;
-  Box used_;
+  std::vector<Stretch> stretches_;
   int64_t width_ = 0;  // As the header states them.
   int64_t height_ = 0;
   int64_t left_ = 0;

@@ -48,12 +48,27 @@ struct ConwayRule {
   template <class Word>
   FH_HD static void apply(const TwoBits<Word>& above, const TwoBits<Word>& here,
                           const TwoBits<Word>& below, Word& cells) {
+    if constexpr (sizeof(Word) == 16 || sizeof(Word) == 32)
+      return apply_by_two_way_gates(above, here, below, cells);
     const auto low = TwoBits<Word>::sum_of(above.ones, here.ones, below.ones);
     const auto high = TwoBits<Word>::sum_of(above.twos, here.twos, below.twos);
     // For an odd total the verdict marks three, and for an even one all but four and zero.
     const Word single = FH_GATE(FH_JUST_ONE, low.twos, high.ones, high.twos);
     const Word verdict = FH_GATE(FH_VERDICT, low.ones, high.twos, single);
     cells = FH_GATE(FH_LIVES, low.ones, cells, verdict);
+  }
+
+ private:
+  // For vectors before AVX-512, which have no other gates. It counts the neighbours alone.
+  template <class Word>
+  FH_HD static void apply_by_two_way_gates(const TwoBits<Word>& above, const TwoBits<Word>& here,
+                                           const TwoBits<Word>& below, Word& cells) {
+    const Word beside_ones = here.ones ^ cells;
+    const Word beside_twos = here.twos & ~(cells & beside_ones);
+    const auto low = TwoBits<Word>::sum_of(above.ones, below.ones, beside_ones);
+    const Word has_odd_twos = above.twos ^ below.twos ^ beside_twos ^ low.twos;
+    const Word has_one_two = has_odd_twos & ((above.twos | below.twos) ^ (beside_twos | low.twos));
+    cells = has_one_two & (low.ones | cells);
   }
 };
 

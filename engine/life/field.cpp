@@ -32,12 +32,15 @@ bool Field::is_alive(int64_t x, int64_t y) const {
          (row(y)[x / 64] >> x % 64 & 1) != 0;
 }
 
-void Field::fill(int64_t x, int64_t y, int64_t length) {
+void Field::fill(int64_t x, int64_t y, int64_t length, uint64_t gaps) {
   y -= box_.top;
   if (y < 0 || y >= box_.height) return;
-  const int64_t end = lesser(x - box_.left + length, box_.width);
-  for (x = greater<int64_t>(x - box_.left, 0); x < end; x += 64 - x % 64)
-    row(y)[x / 64] |= ~uint64_t{0} >> (64 - lesser<int64_t>(end - x, 64)) << x % 64;
+  const int64_t start = x - box_.left;
+  const int64_t end = lesser(start + length, box_.width);
+  for (x = greater<int64_t>(start, 0); x < end; x += 64 - x % 64) {
+    const uint64_t cells = ~uint64_t{0} >> (64 - lesser<int64_t>(end - x, 64));
+    row(y)[x / 64] |= (x - start < 64 ? cells & ~(gaps >> (x - start)) : cells) << x % 64;
+  }
 }
 
 uint64_t Field::population() const {

@@ -84,7 +84,8 @@ class Field {
 
   // These take the world's coordinates. Cells outside the box are dead, and stay so.
   bool is_alive(int64_t x, int64_t y) const;
-  void fill(int64_t x, int64_t y, int64_t length);
+  // Leaves out those of the first 64 cells whose bits are in `gaps`.
+  void fill(int64_t x, int64_t y, int64_t length, uint64_t gaps = 0);
 
   uint64_t population() const;
   Box live_box() const;
