@@ -60,6 +60,10 @@ class Pvs {
   FH_HD Board& board() { return walk_.board(); }
   FH_HD bool prunes() const { return kStyleOf<G>.prunes && limits_.pruning; }
 
+  FH_HD bool is_probcut(Phase phase) const {
+    return selectivity::uses_probcut(tuned_) && phase == Phase::kProbCut;
+  }
+
   FH_HD Step leave_with(Score value) {
     value_ = value;
     return Step::kReturn;
@@ -232,14 +236,14 @@ class Pvs {
     Frame& node = this->node();
     const Phase phase = node.phase;
     const Score target = node.window.beta;
-    if (phase == Phase::kProbCut && node.best >= target) {
+    if (is_probcut(phase) && node.best >= target) {
       store(Bound::kLower);
       return leave_with(is_win(node.best) ? node.best : node.best - tuned_.probcut_margin());
     }
     node.phase = Phase::kMain;
     node.window = walk_.here().saved_window;
     node.depth = walk_.here().saved_depth;
-    if (phase == Phase::kProbCut) return open_after_probcut();
+    if (is_probcut(phase)) return open_after_probcut();
     // Two moves beat beta, so the node very probably does.
     if (node.best >= target && target >= node.window.beta && !node.has(Frame::kPv))
       return leave_with(target);
@@ -248,7 +252,7 @@ class Pvs {
 
   FH_HD bool wants_quiet_moves() {
     return node().phase == Phase::kQuiescence ? node().has(Frame::kUnstable)
-                                              : node().phase != Phase::kProbCut;
+                                              : !is_probcut(node().phase);
   }
 
   FH_HD Step start_loop(int table_move_extension = 0) {
@@ -321,7 +325,7 @@ class Pvs {
         }
         threshold = selectivity::quiescence_threshold(node, tuned_);
       }
-    } else if (node.phase == Phase::kProbCut) {
+    } else if (is_probcut(node.phase)) {
       threshold = node.window.beta - node.evaluation;
     } else {
       const int base = selectivity::base_reduction(node.depth, node.move_count + 1, tuned_);
@@ -379,7 +383,7 @@ class Pvs {
     if (!is_first) node.child_depth = node.depth - 1;
     if (node.phase == Phase::kQuiescence) return probe(Probe::kFinal, node.child_depth);
     // Quiescence first: it refutes most of these cheaply.
-    if (node.phase == Phase::kProbCut) return probe(Probe::kReduced, Depth::kZero);
+    if (is_probcut(node.phase)) return probe(Probe::kReduced, Depth::kZero);
 
     node.tried_count = lesser(node.tried_count + 1, int{Ply::kMostTried});
     const int counter = facts.noisy ? History::noisy_counter(facts)
@@ -430,7 +434,7 @@ class Pvs {
     if (rarely(node.probe == Probe::kNullMove)) return after_null_move(score);
     if (score > node.window.alpha) {
       if (rarely(node.probe == Probe::kReduced)) {
-        if (node.phase != Phase::kProbCut && walk_.ply() > 0) {
+        if (!is_probcut(node.phase) && walk_.ply() > 0) {
           node.child_depth = node.child_depth + selectivity::verification_adjustment(node, score);
         }
         return probe(Probe::kScout, node.child_depth);

@@ -44,7 +44,11 @@ FH_HD bool reduces_unknown_node(const Frame& node, Tuned tuned) {
 
 inline constexpr int kProbCutReduction = 3;
 
+// Asked first, so that the code is left out of a build whose tunables switch it off.
+FH_HD bool uses_probcut(Tuned tuned) { return tuned.probcut_depth() <= plies(Depth::kMax); }
+
 FH_HD bool tries_probcut(const Frame& node, Tuned tuned) {
+  if (!uses_probcut(tuned)) return false;
   const bool table_says_no = node.entry.exists() &&
                              node.entry.depth() >= node.depth - kProbCutReduction &&
                              node.entry.score() < node.window.beta + tuned.probcut_margin();

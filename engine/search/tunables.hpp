@@ -27,7 +27,7 @@ namespace foxhound {
   X(null_move_reduction, 4, 2, 6)              \
   X(null_move_surplus_per_ply, 180, 50, 500)   \
   X(internal_reduction_depth, 4, 2, 128)       \
-  X(probcut_depth, 6, 5, 128)                  \
+  X(probcut_depth, 128, 5, 128)                \
   X(probcut_margin, 200, 50, 500)              \
   X(singular_depth, 7, 4, 128)                 \
   X(singular_margin, 24, 4, 80)                \
