@@ -29,7 +29,7 @@ class ComputeWarp {
     }
     if (read_flag(desk_.is_busy) == 0 && !take_ticket()) {
       Warp::pause(kIdleNanoseconds);
-      Port::before_node();
+      port().before_node();
     } else if (comes_before(space_.ticket.origin.ticket, read_flag(block_.first_live_ticket))) {
       if constexpr (kIsShared) release_claims(port(), space_.stack, 0);
       become_idle();
@@ -39,11 +39,11 @@ class ComputeWarp {
     return true;
   }
 
-  // Every warp of the block calls this last. Whole convoys leave, once the service warp is done.
+  // Every warp of the block calls this last. The service warp clears the flag when all have.
   FH_HD static void leave(Block& block) {
     if constexpr (Port::kHasConvoys) {
-      static_assert((compute_warps(kSearcher) + 1) % Convoy::kWarps == 0);
-      while (!Convoy::join(read_flag(block.is_closing) == 0)) Warp::pause(kIdleNanoseconds);
+      static_assert(compute_warps(kSearcher) >= kConvoyWarps);
+      block.convoys.leave([&] { return read_flag(block.is_closing) == 0; });
     }
   }
 
@@ -61,7 +61,7 @@ class ComputeWarp {
 
   FH_HD const Job& job() const { return space_.ticket.job; }
   FH_HD Tuned tuned() const { return Tuned(&args_.profiles[job().profile].tunables); }
-  FH_HD Port port() const { return {args_, desk_, warp_, space_.ticket}; }
+  FH_HD Port port() const { return {args_, block_.convoys, desk_, warp_, space_.ticket}; }
 
   FH_HD Board board() const {
     return WarpGame::board(space_.board, args_.profiles[job().profile].weights,

@@ -1,27 +1,55 @@
 #pragma once
 
+#include "gpu/runtime/atomics.hpp"
 #include "gpu/runtime/warp.hpp"
 
 namespace foxhound::gpu {
 
+inline constexpr uint32_t kConvoyWarps = 16;
+
+// Holds warps until a whole convoy has come. Host lanes take turns, and so never wait.
+struct ConvoyBarrier {
+  FH_HD void operator()() const {
+#ifdef __CUDA_ARCH__
+    // Warps come by several instructions, which compute-sanitizer allows only in this form.
+    asm volatile("barrier.sync 1, %0;" ::"n"(kConvoyWarps * kLanes));
+#endif
+  }
+};
+
 // Warps that set out on a node together share their instruction fetches. A convoy is whichever
 // warps come first, so none waits for a slow one. Idle warps must keep coming, to fill convoys.
-struct Convoy {
-  static constexpr int kWarps = 16;
+struct Convoys {
+  uint32_t arrivals;
 
-  // True if every warp of this convoy agrees.
-  FH_HD static bool join([[maybe_unused]] bool agrees = false) {
-    uint32_t all_agree = 1;
-#ifdef __CUDA_ARCH__
-    // Not `bar`, which promises that all the warps come by the same instruction.
-    asm volatile(
-        "{.reg .pred p; setp.ne.u32 p, %1, 0; barrier.red.and.pred p, 1, %2, p;"
-        "selp.u32 %0, 1, 0, p;}"
-        : "=r"(all_agree)
-        : "r"(uint32_t{agrees}), "n"(kWarps * kLanes));
-#endif
-    return all_agree != 0;
+  template <class Barrier = ConvoyBarrier>
+  FH_HD void join(Barrier wait = {}) {
+    Warp::once([&] { fetch_add(arrivals, 1); });
+    wait();
   }
+
+  // Joins only a convoy that others have begun. False if there is none.
+  template <class Barrier = ConvoyBarrier>
+  FH_HD bool fill(Barrier wait = {}) {
+    const uint32_t seen = by_one_lane([&] { return peek(arrivals); });
+    if (seen % kConvoyWarps == 0) return false;
+    if (by_one_lane([&] { return compare_exchange(arrivals, seen, seen + 1); }) == seen) wait();
+    return true;
+  }
+
+  // A warp's last call: it fills convoys until no warp can begin one and none is left waiting.
+  template <class AllHaveStopped, class Barrier = ConvoyBarrier>
+  FH_HD void leave(AllHaveStopped all_have_stopped, Barrier wait = {}) {
+    for (;;) {
+      const bool is_last_chance = all_have_stopped();
+      if (fill(wait)) continue;
+      if (is_last_chance) return;
+      Warp::pause(kPauseNanoseconds);
+    }
+  }
+
+ private:
+  static constexpr unsigned kPauseNanoseconds = 500;
 };
 
 }  // namespace foxhound::gpu

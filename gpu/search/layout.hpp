@@ -5,6 +5,7 @@
 #include "engine/search/replacement.hpp"
 #include "gpu/runtime/warp.hpp"
 #include "gpu/search/channels.hpp"
+#include "gpu/search/convoy.hpp"
 
 namespace foxhound::gpu {
 
@@ -46,6 +47,7 @@ struct Block {
   uint32_t first_live_ticket;
   uint32_t is_closing;
   uint32_t warps_closed;
+  Convoys convoys;
   // The service warp's own: tickets claimed and not yet fetched, and room to work.
   uint32_t next_claimed;
   uint32_t end_claimed;

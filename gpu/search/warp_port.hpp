@@ -1,6 +1,5 @@
 #pragma once
 
-#include "gpu/search/convoy.hpp"
 #include "gpu/search/device_table.hpp"
 
 namespace foxhound::gpu {
@@ -36,8 +35,10 @@ class WarpPort {
   // A team wants fast members, not the most nodes.
   static constexpr bool kHasConvoys = kIsUsual && !kIsShared;
 
-  FH_HD WarpPort(const KernelArgs& args, Desk& desk, int warp, const Ticket& ticket)
+  FH_HD WarpPort(const KernelArgs& args, Convoys& convoys, Desk& desk, int warp,
+                 const Ticket& ticket)
       : args_(args),
+        convoys_(convoys),
         desk_(desk),
         warp_(warp),
         job_(ticket.job),
@@ -81,8 +82,8 @@ class WarpPort {
     Warp::once([&] { exchange(desk_.store_entry, entry.word()); });
   }
 
-  FH_HD static void before_node() {
-    if constexpr (kHasConvoys) Convoy::join();
+  FH_HD void before_node() const {
+    if constexpr (kHasConvoys) convoys_.join();
   }
 
   FH_HD static void used(TableEntry /*entry*/) {}
@@ -147,6 +148,7 @@ class WarpPort {
   }
 
   const KernelArgs& args_;
+  Convoys& convoys_;
   Desk& desk_;
   uint32_t warp_;
   const Job& job_;
