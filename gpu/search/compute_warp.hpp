@@ -42,7 +42,8 @@ class ComputeWarp {
   // Every warp of the block calls this last. The service warp clears the flag when all have.
   FH_HD static void leave(Block& block) {
     if constexpr (Port::kHasConvoys) {
-      static_assert(compute_warps(kSearcher) >= kConvoyWarps);
+      static_assert(compute_warps(kSearcher) >= kConvoyWarps &&
+                    compute_warps(kSearcher) < ConvoyBarrier::kBarriers * kConvoyWarps);
       block.convoys.leave([&] { return read_flag(block.is_closing) == 0; });
     }
   }

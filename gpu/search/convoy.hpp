@@ -7,12 +7,15 @@ namespace foxhound::gpu {
 
 inline constexpr uint32_t kConvoyWarps = 16;
 
-// Holds warps until a whole convoy has come. Host lanes take turns, and so never wait.
+// Holds the warps of one convoy until all have come. Host lanes take turns, and so never wait.
 struct ConvoyBarrier {
-  FH_HD void operator()() const {
+  // A block has too few warps for a third convoy to begin before the first has left.
+  static constexpr uint32_t kBarriers = 2;
+
+  FH_HD void operator()([[maybe_unused]] uint32_t convoy) const {
 #ifdef __CUDA_ARCH__
     // Warps come by several instructions, which compute-sanitizer allows only in this form.
-    asm volatile("barrier.sync 1, %0;" ::"n"(kConvoyWarps * kLanes));
+    asm volatile("barrier.sync %0, %1;" ::"r"(1 + convoy % kBarriers), "n"(kConvoyWarps * kLanes));
 #endif
   }
 };
@@ -24,8 +27,7 @@ struct Convoys {
 
   template <class Barrier = ConvoyBarrier>
   FH_HD void join(Barrier wait = {}) {
-    Warp::once([&] { fetch_add(arrivals, 1); });
-    wait();
+    wait(by_one_lane([&] { return fetch_add(arrivals, 1); }) / kConvoyWarps);
   }
 
   // Joins only a convoy that others have begun. False if there is none.
@@ -33,7 +35,8 @@ struct Convoys {
   FH_HD bool fill(Barrier wait = {}) {
     const uint32_t seen = by_one_lane([&] { return peek(arrivals); });
     if (seen % kConvoyWarps == 0) return false;
-    if (by_one_lane([&] { return compare_exchange(arrivals, seen, seen + 1); }) == seen) wait();
+    if (by_one_lane([&] { return compare_exchange(arrivals, seen, seen + 1); }) == seen)
+      wait(seen / kConvoyWarps);
     return true;
   }
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
@@ -15,8 +16,10 @@ namespace {
 
 // The hardware's barrier, for threads. It gives up on a convoy that never fills.
 struct ThreadBarrier {
-  void wait() {
+  void wait(uint32_t convoy) {
     std::unique_lock lock(mutex);
+    if (arrivals % kConvoyWarps == 0) waiting_convoy = convoy;
+    EXPECT_EQ(convoy, waiting_convoy);
     const uint32_t whole = (arrivals++ / kConvoyWarps + 1) * kConvoyWarps;
     if (arrivals == whole) filled.notify_all();
     const auto is_released = [&] { return arrivals >= whole || left_one_waiting; };
@@ -26,17 +29,18 @@ struct ThreadBarrier {
   std::mutex mutex;
   std::condition_variable filled;
   uint32_t arrivals = 0;
+  uint32_t waiting_convoy = 0;
   bool left_one_waiting = false;
 };
 
-TEST(ConvoyTest, WarpsThatStopAtAnyTimeLeaveNoneWaiting) {
+TEST(ConvoyTest, ConvoysNeverMixAndWarpsThatStopLeaveNoneWaiting) {
   constexpr int kWarps = 31;
   Random random(1);
   // The count is kept from slice to slice, and wraps.
   Convoys convoys{0U - 4 * kConvoyWarps};
   for (int slice = 0; slice < 20; ++slice) {
-    ThreadBarrier barrier;
-    const auto wait = [&] { barrier.wait(); };
+    std::array<ThreadBarrier, ConvoyBarrier::kBarriers> barriers;
+    const auto wait = [&](uint32_t convoy) { barriers[convoy % barriers.size()].wait(convoy); };
     std::atomic<int> stopped = 0;
     const auto all_have_stopped = [&] {
       std::this_thread::yield();
@@ -54,9 +58,12 @@ TEST(ConvoyTest, WarpsThatStopAtAnyTimeLeaveNoneWaiting) {
       });
     }
     warps.clear();
-    ASSERT_FALSE(barrier.left_one_waiting) << "slice " << slice;
-    EXPECT_GE(barrier.arrivals, joins);
-    EXPECT_EQ(barrier.arrivals % kConvoyWarps, 0U);
+    uint32_t arrivals = 0;
+    for (const ThreadBarrier& barrier : barriers) {
+      ASSERT_FALSE(barrier.left_one_waiting) << "slice " << slice;
+      arrivals += barrier.arrivals;
+    }
+    EXPECT_GE(arrivals, joins);
     EXPECT_EQ(convoys.arrivals % kConvoyWarps, 0U);
   }
 }
