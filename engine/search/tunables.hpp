@@ -55,7 +55,7 @@ namespace foxhound {
   X(offload_least_milliseconds, 10, 0, 1000)   \
   X(time_soft_share, 4, 1, 20)                 \
   X(time_hard_share, 35, 10, 80)               \
-  X(time_by_nodes, 130, 0, 250)
+  X(time_by_nodes, 0, 0, 250)
 
 struct Tunables {
 #define FH_DECLARE(name, value, lowest, highest) int name = value;

@@ -57,7 +57,7 @@ TEST(TimeManager, AHardMoveGetsMoreTime) {
   EXPECT_LT(usual, manager.hard_limit());
   EXPECT_GT(manager.soft_limit({.score_drop = 40}), usual);
   EXPECT_LT(manager.soft_limit({.stable_depths = 6}), usual);
-  EXPECT_LT(manager.soft_limit({.best_move_share = 0.95}), usual);
+  EXPECT_EQ(manager.soft_limit({.best_move_share = 0.95}) < usual, Tunables{}.time_by_nodes > 0);
 }
 
 }  // namespace
