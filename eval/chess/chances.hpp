@@ -10,8 +10,8 @@ namespace foxhound::chess {
 
 inline Chances chances_of(const Position& position, Score score) {
   // The score that wins half its games, and the logistic curve's width, with 2 and with 32 men.
-  constexpr double kEvenScore[] = {345, 78};
-  constexpr double kWidth[] = {80, 191};
+  constexpr double kEvenScore[] = {478, 117};
+  constexpr double kWidth[] = {74, 176};
   const double fullness = (lesser(count_bits(position.occupied()), 32) - 2) / 30.0;
   const double even_score = std::lerp(kEvenScore[0], kEvenScore[1], fullness);
   const double width = std::lerp(kWidth[0], kWidth[1], fullness);
