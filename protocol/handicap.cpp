@@ -14,12 +14,11 @@ struct Rung {
 };
 
 // The ratings are measured; see docs/strength.md.
-constexpr Rung kRungs[] = {{Handicap::kLowestElo, 145, 137},
-                           {980, 200, 100},
-                           {1360, 600, 50},
-                           {1770, 2000, 25},
-                           {2430, 8000, 12},
-                           {Handicap::kHighestElo, 11500, 10}};
+constexpr Rung kRungs[] = {{Handicap::kLowestElo, 115, 172},
+                           {1110, 200, 100},
+                           {1490, 600, 50},
+                           {1900, 2000, 25},
+                           {Handicap::kHighestElo, 8700, 11.5}};
 
 Rung rung_at(double elo) {
   const Rung* upper =
