@@ -31,7 +31,8 @@ def take_suite(text, *flags):
     ],
 )
 def test_each_kind_of_answer(line, solved):
-    status, [row], totals, _ = take_suite(line, "--depth", "8")
+    # Deep enough that reductions cannot hide the shortest mate, whatever the net prefers.
+    status, [row], totals, _ = take_suite(line, "--depth", "24")
     assert (status, row["solved"], totals["solved"]) == (0, solved, int(solved))
 
 
