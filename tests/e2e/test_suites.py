@@ -31,7 +31,7 @@ def take_suite(text, *flags):
     ],
 )
 def test_each_kind_of_answer(line, solved):
-    # Deep enough that reductions cannot hide the shortest mate, whatever the net prefers.
+    # At low depths, reductions can hide the shortest mate behind a longer one.
     status, [row], totals, _ = take_suite(line, "--depth", "24")
     assert (status, row["solved"], totals["solved"]) == (0, solved, int(solved))
 
