@@ -1,13 +1,14 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp gtp/*.cpp text/*.cpp server/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/server/net/[^/]*$")
 add_library(foxhound_protocol STATIC ${sources})
 target_link_libraries(foxhound_protocol PUBLIC foxhound_eval foxhound_book foxhound_gpu)
 # Header-only, so that the binary needs neither libspdlog nor libfmt.
-set_source_files_properties(log.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY
+set_source_files_properties(service/reporting/log.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS ${light_optimisation})
 
 # The web page's files, as pairs of a path and its bytes.
-file(GLOB page_files CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
+file(GLOB page_files CONFIGURE_DEPENDS server/page/*.html server/page/*.css server/page/*.js server/page/*.svg)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
 foreach(file ${page_files})
   cmake_path(GET file FILENAME name)
@@ -19,7 +20,7 @@ file(CONFIGURE OUTPUT page_files.inc CONTENT "@page_pairs@" @ONLY)
 target_include_directories(foxhound_protocol PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Asio and Beast are slow to compile, so their users are compiled as one.
-foxhound_library(foxhound_network network)
+foxhound_library(foxhound_network server/net)
 set_target_properties(foxhound_network PROPERTIES UNITY_BUILD ON)
 target_compile_options(foxhound_network PRIVATE ${light_optimisation} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_link_libraries(foxhound_network PUBLIC foxhound_protocol Boost::headers)

@@ -1,6 +1,8 @@
-"""Includes point one way: engine <- eval, book <- gpu <- protocol <- tools."""
+"""Includes point one way: engine <- eval, book <- gpu <- protocol <- tools, and so within each."""
 
 import re
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -38,6 +40,24 @@ def test_a_folder_includes_only_itself_and_those_below(folder):
         and (path.split("/")[0] not in allowed or ".." in path)
     ]
     assert strays == []
+
+
+@pytest.mark.parametrize("folder", LOWER_FOLDERS)
+def test_sibling_folders_form_no_cycle(folder):
+    needs = defaultdict(set)
+    for file, sign, path in includes_in(folder):
+        parts = list(zip(Path(file).parent.parts, Path(path).parent.parts, strict=False))
+        fork = next((i for i, (own, other) in enumerate(parts) if own != other), None)
+        if sign == '"' and fork is not None:
+            needs[Path(file).parts[: fork + 1]].add(Path(path).parts[: fork + 1])
+    assert list(TopologicalSorter(needs).static_order())
+
+
+@pytest.mark.parametrize(
+    "folder", ["engine", "engine/search", "eval", "book", "protocol", "protocol/service"]
+)
+def test_a_folder_of_folders_has_no_loose_source(folder):
+    assert sorted((ROOT / folder).glob("*.[ch]pp")) == []
 
 
 # nvcc reads eval/, and through it engine/.

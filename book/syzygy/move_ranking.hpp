@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "engine/search/tablebase.hpp"
+#include "engine/search/table/tablebase.hpp"
 
 namespace foxhound::syzygy {
 

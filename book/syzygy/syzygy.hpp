@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "engine/search/tablebase.hpp"
+#include "engine/search/table/tablebase.hpp"
 
 namespace foxhound::syzygy {
 

@@ -96,10 +96,11 @@ concept HasStructureKeys = requires(const G state) {
   { state.structure_keys() } -> std::same_as<uint32_t>;
 };
 
-// An unstable position (check, in chess) cannot be evaluated: quiescence tries all its moves.
+// In check, or its like in another game: the position cannot be evaluated, so quiescence tries all
+// its moves.
 template <Game G>
-FH_HD bool is_unstable(const G& state) {
-  if constexpr (requires { state.is_unstable(); }) return state.is_unstable();
+FH_HD bool in_check(const G& state) {
+  if constexpr (requires { state.in_check(); }) return state.in_check();
   return false;
 }
 

@@ -39,7 +39,7 @@ class Rules {
   virtual bool has_moves(const PackedState& state) const = 0;
   virtual bool is_legal(const PackedState& state, Move move) const = 0;
   virtual bool is_noisy(const PackedState& state, Move move) const = 0;
-  virtual bool is_unstable(const PackedState& state) const = 0;
+  virtual bool in_check(const PackedState& state) const = 0;
   virtual void play(PackedState& state, Move move) const = 0;
 
   virtual Outcome outcome_without_moves(const PackedState& state) const = 0;
@@ -115,8 +115,8 @@ class RulesOf final : public Rules {
     return state.as<G>().facts(move).noisy;
   }
 
-  bool is_unstable(const PackedState& state) const override {
-    return foxhound::is_unstable(state.as<G>());
+  bool in_check(const PackedState& state) const override {
+    return foxhound::in_check(state.as<G>());
   }
 
   void play(PackedState& state, Move move) const override {

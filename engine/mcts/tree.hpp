@@ -9,7 +9,7 @@
 #include "engine/core/drawing_keys.hpp"
 #include "engine/mcts/playout.hpp"
 #include "engine/mcts/priors.hpp"
-#include "engine/search/limits.hpp"
+#include "engine/search/jobs/limits.hpp"
 
 namespace foxhound::go {
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "engine/mcts/tree.hpp"
-#include "engine/search/job_queue.hpp"
+#include "engine/search/jobs/job_queue.hpp"
 
 namespace foxhound::go {
 namespace {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "engine/mcts/playout_device.hpp"
-#include "engine/search/game_module.hpp"
-#include "engine/search/job.hpp"
+#include "engine/search/jobs/game_module.hpp"
+#include "engine/search/jobs/job.hpp"
 
 namespace foxhound::go {
 

@@ -4,7 +4,8 @@
 
 #include "engine/mcts/playout_device.hpp"
 #include "engine/mcts/tree.hpp"
-#include "engine/search/time_manager.hpp"
+#include "engine/mcts/tree_runner.hpp"
+#include "engine/search/root/time_manager.hpp"
 
 namespace foxhound::go {
 namespace {
@@ -53,7 +54,7 @@ SearchLimits paced(SearchLimits limits, const Position& root) {
 class TreeSearch {
  public:
   TreeSearch(const GameRecord& game, const SearchLimits& limits, const SearchSignals& signals,
-             const TreeResources& resources)
+             const MonteCarloSearch::Resources& resources)
       : limits_(limits),
         signals_(signals),
         tree_(game.state().as<Position>(), limits.root_moves, game.drawing_keys(),
@@ -140,12 +141,26 @@ class TreeSearch {
   std::atomic<uint64_t> device_playouts_{0};
 };
 
+class GoSearch final : public MonteCarloSearch {
+ public:
+  SearchReport run(const GameRecord& game, const SearchLimits& limits, const SearchSignals& signals,
+                   const Resources& resources,
+                   const std::function<void(const SearchReport&)>& on_progress) const override {
+    return TreeSearch(game, limits, signals, resources).run(resources.threads, on_progress);
+  }
+
+  std::unique_ptr<JobRunner> open_cpu_runner(const GameModule& game, int threads) const override {
+    std::vector<std::unique_ptr<PlayoutDevice>> devices(threads);
+    for (auto& device : devices) device = open_cpu_playouts();
+    return open_tree_runner(game, std::move(devices), 1);
+  }
+};
+
 }  // namespace
 
-SearchReport search_tree(const GameRecord& game, const SearchLimits& limits,
-                         const SearchSignals& signals, const TreeResources& resources,
-                         const std::function<void(const SearchReport&)>& on_progress) {
-  return TreeSearch(game, limits, signals, resources).run(resources.threads, on_progress);
+const MonteCarloSearch& tree_search() {
+  static const GoSearch search;
+  return search;
 }
 
 }  // namespace foxhound::go

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "engine/search/tablebase.hpp"
+#include "engine/search/table/tablebase.hpp"
 #include "engine/solve/fox_entries.hpp"
 #include "engine/solve/solver.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "engine/core/score.hpp"
 #include "engine/games/chess/types.hpp"
-#include "engine/search/profile.hpp"
+#include "engine/search/node/profile.hpp"
 
 namespace foxhound::chess {
 

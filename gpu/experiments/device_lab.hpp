@@ -4,7 +4,7 @@
 
 #include "engine/core/isa.hpp"
 #include "engine/core/random.hpp"
-#include "eval/games.hpp"
+#include "eval/registry/games.hpp"
 #include "gpu/experiments/cpu_sample.hpp"
 #include "gpu/experiments/small_searches.hpp"
 #include "gpu/experiments/split_search.hpp"

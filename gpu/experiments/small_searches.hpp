@@ -28,13 +28,13 @@ struct FullSearch {
   }
 };
 
-// Alpha-beta that goes on only from unstable positions.
+// Alpha-beta that goes on only from positions in check.
 template <class Evaluator, int kDepth>
 struct QuiescenceSearch {
   template <Game G>
   FH_HD static Score value(const G& state, Window window = {}) {
     if constexpr (kDepth > 0) {
-      if (state.is_unstable()) {
+      if (state.in_check()) {
         return best_child(state, [&](const G& child) {
           if (window.alpha < window.beta) {
             const Window reply{-window.beta, -window.alpha};
@@ -108,7 +108,7 @@ struct SearchEach<G, QuiescenceSearch<Evaluator, kDepth>> {
     FH_NO_UNROLL
     while (height > 0 || (task = fetch_add(*taken, 1)) < count) {
       Node next = height > 0 ? line[height - 1].take_child() : Node{positions[task], {}, 0};
-      const bool goes_on = height < kDepth && next.state.is_unstable();
+      const bool goes_on = height < kDepth && next.state.in_check();
       next.moves_left = goes_on ? count_moves(next.state) : 0;
       if (next.moves_left > 0) {
         line[height++] = next;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/perft/chess/chess_tree.hpp"
-#include "eval/games.hpp"
+#include "eval/registry/games.hpp"
 #include "gpu/perft/level_perft.hpp"
 
 namespace foxhound::gpu {

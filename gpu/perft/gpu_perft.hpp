@@ -19,7 +19,7 @@ class GpuPerft : public PerftCounter {
   virtual std::string device_name() const = 0;
 };
 
-// `rules` are those of a game in eval/games.hpp. Throws GpuError.
+// `rules` are those of a game in eval/registry/games.hpp. Throws GpuError.
 std::unique_ptr<GpuPerft> open_gpu_perft(const Rules& rules, const GpuPerftOptions& options);
 
 }  // namespace foxhound::gpu

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/mcts/playout_device.hpp"
-#include "gpu/search/gpu_search.hpp"
+#include "gpu/runtime/batch_runner.hpp"
 
 namespace foxhound::gpu {
 

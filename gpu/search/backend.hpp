@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/search/game_module.hpp"
+#include "engine/search/jobs/game_module.hpp"
 #include "gpu/runtime/device.hpp"
 #include "gpu/search/layout.hpp"
 

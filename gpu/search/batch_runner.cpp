@@ -2,7 +2,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/search/cpu_runner.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
 #include "gpu/playout/gpu_playouts.hpp"
 #include "gpu/search/gpu_search.hpp"
 #include "gpu/search/resident_search.hpp"

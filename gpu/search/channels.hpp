@@ -1,8 +1,8 @@
 // What the host and the resident kernel say to each other, through mapped memory.
 #pragma once
 
-#include "engine/search/job.hpp"
-#include "engine/search/table_entry.hpp"
+#include "engine/search/jobs/job.hpp"
+#include "engine/search/table/table_entry.hpp"
 #include "gpu/runtime/atomics.hpp"
 
 namespace foxhound::gpu {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/search/minimax.hpp"
-#include "engine/search/pvs.hpp"
+#include "engine/search/node/minimax.hpp"
+#include "engine/search/node/pvs.hpp"
 #include "gpu/search/team.hpp"
 
 namespace foxhound::gpu {
@@ -61,7 +61,9 @@ class ComputeWarp {
   }
 
   FH_HD const Job& job() const { return space_.ticket.job; }
-  FH_HD Tuned tuned() const { return Tuned(&args_.profiles[job().profile].tunables); }
+  FH_HD Tuned tuned() const {
+    return Tuned(job().tunables.or_else(&args_.profiles[job().profile].tunables));
+  }
   FH_HD Port port() const { return {args_, block_.convoys, desk_, warp_, space_.ticket}; }
 
   FH_HD Board board() const {

@@ -1,7 +1,7 @@
 // The device's hash tables, as one lane reads and writes them.
 #pragma once
 
-#include "engine/search/settled.hpp"
+#include "engine/search/node/settled.hpp"
 #include "gpu/search/layout.hpp"
 
 namespace foxhound::gpu {

@@ -1,8 +1,8 @@
 // The resident kernel's memory: what a block's warps share, and what all blocks share.
 #pragma once
 
-#include "engine/search/job_progress.hpp"
-#include "engine/search/replacement.hpp"
+#include "engine/search/jobs/job_progress.hpp"
+#include "engine/search/table/replacement.hpp"
 #include "gpu/runtime/warp.hpp"
 #include "gpu/search/channels.hpp"
 #include "gpu/search/convoy.hpp"

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <chrono>
 
-#include "engine/search/offload.hpp"
+#include "engine/search/offload/offload.hpp"
 #include "gpu/search/search_memory.hpp"
 
 namespace foxhound::gpu {

@@ -1,8 +1,8 @@
 // Which board a warp uses for each game. A game needs no entry here.
 #pragma once
 
-#include "engine/search/list_board.hpp"
-#include "eval/games.hpp"
+#include "engine/search/node/list_board.hpp"
+#include "eval/registry/games.hpp"
 #include "gpu/search/chess/warp_board.hpp"
 
 namespace foxhound::gpu {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "eval/games.hpp"
+#include "eval/registry/games.hpp"
 #include "gpu/solve/fox_solver.hpp"
 #include "gpu/solve/lane_solver.hpp"
 #include "gpu/solve/tactics.hpp"

@@ -2,7 +2,7 @@
 
 #include "engine/mcts/playout_device.hpp"
 #include "engine/mcts/tree.hpp"
-#include "eval/catalog.hpp"
+#include "eval/registry/catalog.hpp"
 
 namespace foxhound::gtp {
 namespace {

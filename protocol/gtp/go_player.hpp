@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/games/go/position.hpp"
-#include "protocol/session.hpp"
+#include "protocol/service/session/session.hpp"
 
 namespace foxhound::gtp {
 

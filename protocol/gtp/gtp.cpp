@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "book/sgf.hpp"
+#include "book/sgf/sgf.hpp"
 #include "engine/core/ordinary_file.hpp"
 #include "engine/core/text.hpp"
 #include "engine/games/go/notation.hpp"
 #include "engine/mcts/playout_device.hpp"
 #include "protocol/gtp/go_player.hpp"
-#include "protocol/log.hpp"
-#include "protocol/options.hpp"
+#include "protocol/service/reporting/log.hpp"
+#include "protocol/service/session/options.hpp"
 
 namespace foxhound::gtp {
 namespace {

@@ -1,8 +1,8 @@
 // The Go Text Protocol, version 2.
 #pragma once
 
-#include "protocol/text/channel.hpp"
-#include "protocol/text/request.hpp"
+#include "protocol/uci/channel.hpp"
+#include "protocol/uci/request.hpp"
 
 namespace foxhound::gtp {
 

@@ -1,11 +1,11 @@
 // POST /analyze: the batch analyser, on the server's shared devices.
 #include <unordered_map>
 
-#include "engine/search/cpu_runner.hpp"
-#include "engine/search/job_queue.hpp"
-#include "eval/catalog.hpp"
-#include "protocol/analysis.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "engine/search/jobs/job_queue.hpp"
+#include "eval/registry/catalog.hpp"
 #include "protocol/server/routes.hpp"
+#include "protocol/service/analysis/analysis.hpp"
 
 namespace foxhound::server {
 namespace {

@@ -1,8 +1,8 @@
 #include "protocol/server/batch_queue.hpp"
 
-#include "engine/search/cpu_runner.hpp"
-#include "protocol/log.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
 #include "protocol/server/limits.hpp"
+#include "protocol/service/reporting/log.hpp"
 
 namespace foxhound::server {
 

@@ -6,9 +6,9 @@
 #include <mutex>
 #include <thread>
 
-#include "engine/search/game_module.hpp"
-#include "engine/search/job.hpp"
-#include "engine/search/limits.hpp"
+#include "engine/search/jobs/game_module.hpp"
+#include "engine/search/jobs/job.hpp"
+#include "engine/search/jobs/limits.hpp"
 #include "protocol/server/metrics.hpp"
 
 namespace foxhound::server {

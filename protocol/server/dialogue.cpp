@@ -1,6 +1,6 @@
 #include "protocol/server/dialogue.hpp"
 
-#include "protocol/text/common_commands.hpp"
+#include "protocol/uci/common_commands.hpp"
 
 namespace foxhound::server {
 namespace {

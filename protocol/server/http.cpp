@@ -5,7 +5,7 @@
 
 #include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
-#include "protocol/analysis_json.hpp"
+#include "protocol/service/analysis/analysis_json.hpp"
 
 namespace foxhound::server {
 namespace {

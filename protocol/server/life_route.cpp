@@ -1,10 +1,10 @@
 // POST /life: runs a pattern for some generations, on one back end.
-#include "book/life_pattern.hpp"
-#include "book/life_rule_text.hpp"
+#include "book/life/life_pattern.hpp"
+#include "book/life/life_rule_text.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "gpu/life/gpu_stepper.hpp"
-#include "protocol/analysis_json.hpp"
 #include "protocol/server/routes.hpp"
+#include "protocol/service/analysis/analysis_json.hpp"
 
 namespace foxhound::server {
 namespace {

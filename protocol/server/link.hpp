@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "engine/search/limits.hpp"
+#include "engine/search/jobs/limits.hpp"
 
 namespace foxhound::server {
 

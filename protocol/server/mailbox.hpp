@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/search/job.hpp"
-#include "engine/search/limits.hpp"
+#include "engine/search/jobs/job.hpp"
+#include "engine/search/jobs/limits.hpp"
 
 namespace foxhound::server {
 

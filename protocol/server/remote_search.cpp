@@ -1,8 +1,8 @@
 #include "protocol/server/remote_search.hpp"
 
-#include "engine/search/time_manager.hpp"
-#include "eval/solver_catalog.hpp"
-#include "protocol/text/report_lines.hpp"
+#include "engine/search/root/time_manager.hpp"
+#include "eval/registry/solver_catalog.hpp"
+#include "protocol/uci/report_lines.hpp"
 
 namespace foxhound::server {
 namespace {

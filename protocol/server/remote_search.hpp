@@ -2,7 +2,7 @@
 
 #include "protocol/server/link.hpp"
 #include "protocol/server/services.hpp"
-#include "protocol/text/request.hpp"
+#include "protocol/uci/request.hpp"
 
 namespace foxhound::server {
 

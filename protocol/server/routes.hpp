@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "book/byte_stream.hpp"
+#include "book/io/byte_stream.hpp"
 #include "protocol/server/http.hpp"
 #include "protocol/server/services.hpp"
 

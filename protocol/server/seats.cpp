@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "engine/core/platform.hpp"
-#include "eval/perft_catalog.hpp"
-#include "protocol/log.hpp"
+#include "eval/registry/perft_catalog.hpp"
 #include "protocol/server/limits.hpp"
-#include "protocol/text/go_request.hpp"
-#include "protocol/text/report_lines.hpp"
+#include "protocol/service/reporting/log.hpp"
+#include "protocol/uci/go_request.hpp"
+#include "protocol/uci/report_lines.hpp"
 
 namespace foxhound::server {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "protocol/server/mailbox.hpp"
 #include "protocol/server/metrics.hpp"
-#include "protocol/session.hpp"
+#include "protocol/service/session/session.hpp"
 
 namespace foxhound::server {
 

@@ -1,7 +1,7 @@
 #include "protocol/server/services.hpp"
 
-#include "eval/catalog.hpp"
-#include "eval/solver_catalog.hpp"
+#include "eval/registry/catalog.hpp"
+#include "eval/registry/solver_catalog.hpp"
 
 namespace foxhound::server {
 

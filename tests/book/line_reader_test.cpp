@@ -1,4 +1,4 @@
-#include "book/line_reader.hpp"
+#include "book/io/line_reader.hpp"
 
 #include <gtest/gtest.h>
 #include <zlib.h>

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "book/pgn_reader.hpp"
-#include "book/position_reader.hpp"
+#include "book/pgn/pgn_reader.hpp"
+#include "book/positions/position_reader.hpp"
 #include "engine/games/chess/san.hpp"
 #include "engine/games/fox_and_hounds/notation.hpp"
 

@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "engine/core/text.hpp"
-#include "eval/games.hpp"
+#include "eval/registry/games.hpp"
 #include "tests/support/perft_references.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/refusal.hpp"

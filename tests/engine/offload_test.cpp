@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "engine/core/lanes.hpp"
-#include "engine/search/card_share.hpp"
-#include "engine/search/offload.hpp"
-#include "engine/search/parallel_search.hpp"
-#include "eval/catalog.hpp"
+#include "engine/search/offload/card_share.hpp"
+#include "engine/search/offload/offload.hpp"
+#include "engine/search/root/parallel_search.hpp"
+#include "eval/registry/catalog.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/searching.hpp"
 

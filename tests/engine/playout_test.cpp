@@ -3,7 +3,7 @@
 #include <set>
 #include <tuple>
 
-#include "eval/games.hpp"
+#include "eval/registry/games.hpp"
 #include "tests/support/each_game.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/refusal.hpp"
@@ -47,7 +47,7 @@ TEST_P(Playouts, APositionSurvivesItsText) {
     EXPECT_EQ(rules().format_position(parsed), text);
     EXPECT_EQ(rules().key(parsed), rules().key(state));
     EXPECT_EQ(move_set(parsed), move_set(state));
-    EXPECT_EQ(rules().is_unstable(parsed), rules().is_unstable(state));
+    EXPECT_EQ(rules().in_check(parsed), rules().in_check(state));
     EXPECT_EQ(rules().is_drawn_by_rule(parsed), rules().is_drawn_by_rule(state));
   });
 }

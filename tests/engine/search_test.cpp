@@ -1,6 +1,6 @@
 #include <set>
 
-#include "engine/search/cpu_runner.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
 #include "tests/support/each_game.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/searching.hpp"

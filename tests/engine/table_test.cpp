@@ -1,4 +1,4 @@
-#include "engine/search/table.hpp"
+#include "engine/search/table/table.hpp"
 
 #include <gtest/gtest.h>
 

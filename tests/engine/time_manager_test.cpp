@@ -1,4 +1,4 @@
-#include "engine/search/time_manager.hpp"
+#include "engine/search/root/time_manager.hpp"
 
 #include <gtest/gtest.h>
 

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "engine/core/isa.hpp"
-#include "eval/catalog.hpp"
 #include "eval/chess/evaluator.hpp"
+#include "eval/registry/catalog.hpp"
 #include "tests/support/chess_playouts.hpp"
 #include "tests/support/random_net.hpp"
 #include "tests/support/refusal.hpp"

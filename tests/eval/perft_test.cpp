@@ -4,8 +4,8 @@
 
 #include "engine/perft/chess/lookups.hpp"
 #include "engine/perft/chess/pext_sliders.hpp"
-#include "eval/bench_positions.hpp"
-#include "eval/perft_catalog.hpp"
+#include "eval/registry/bench_positions.hpp"
+#include "eval/registry/perft_catalog.hpp"
 #include "tests/support/perft_references.hpp"
 #include "tests/support/sanitized.hpp"
 

@@ -2,8 +2,8 @@
 #include <set>
 
 #include "engine/solve/fox_table.hpp"
-#include "eval/games.hpp"
-#include "eval/solver_catalog.hpp"
+#include "eval/registry/games.hpp"
+#include "eval/registry/solver_catalog.hpp"
 #include "tests/support/each_game.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/shared_data.hpp"

@@ -1,8 +1,8 @@
 // The GPU's perft on host lanes, and on a GPU where there is one.
 #include <gtest/gtest.h>
 
-#include "eval/bench_positions.hpp"
-#include "eval/perft_catalog.hpp"
+#include "eval/registry/bench_positions.hpp"
+#include "eval/registry/perft_catalog.hpp"
 #include "gpu/perft/device_tree.hpp"
 #include "tests/gpu/host_launcher.hpp"
 #include "tests/support/perft_references.hpp"

@@ -5,9 +5,9 @@
 
 #include <thread>
 
-#include "engine/search/cpu_runner.hpp"
-#include "engine/search/parallel_search.hpp"
-#include "eval/catalog.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "engine/search/root/parallel_search.hpp"
+#include "eval/registry/catalog.hpp"
 #include "gpu/search/several_devices.hpp"
 #include "tests/gpu/host_backend.hpp"
 #include "tests/support/playouts.hpp"

@@ -1,5 +1,5 @@
-#include "eval/catalog.hpp"
-#include "eval/solver_catalog.hpp"
+#include "eval/registry/catalog.hpp"
+#include "eval/registry/solver_catalog.hpp"
 #include "gpu/solve/solver_choice.hpp"
 #include "tests/gpu/host_launcher.hpp"
 #include "tests/support/playouts.hpp"

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "engine/core/text.hpp"
-#include "engine/search/history.hpp"
-#include "eval/catalog.hpp"
+#include "engine/search/node/history.hpp"
+#include "eval/registry/catalog.hpp"
 #include "gpu/search/warp_games.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/random_net.hpp"
@@ -97,7 +97,7 @@ void expect_same_position(const ChessBoard& board, const chess::Position& positi
                           Random& random) {
   ASSERT_EQ(board.key(), position.key());
   ASSERT_EQ(board.structure_keys(), position.structure_keys());
-  ASSERT_EQ(board.is_unstable(), position.in_check());
+  ASSERT_EQ(board.in_check(), position.in_check());
   ASSERT_EQ(board.is_drawn_by_rule(), position.is_drawn_by_rule());
   ASSERT_EQ(board.null_move_is_sound(), position.null_move_is_sound());
   board.prepare_moves();

@@ -1,13 +1,13 @@
-#include "protocol/analysis.hpp"
+#include "protocol/service/analysis/analysis.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 #include <random>
 
-#include "engine/search/cpu_runner.hpp"
-#include "eval/catalog.hpp"
-#include "protocol/analysis_json.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "eval/registry/catalog.hpp"
+#include "protocol/service/analysis/analysis_json.hpp"
 
 namespace foxhound {
 namespace {

@@ -1,4 +1,4 @@
-#include "protocol/text/conversation.hpp"
+#include "protocol/console/conversation.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,10 +6,10 @@
 #include <sstream>
 
 #include "engine/core/random.hpp"
-#include "eval/catalog.hpp"
-#include "protocol/session.hpp"
-#include "protocol/text/report_lines.hpp"
-#include "protocol/text/request_queue.hpp"
+#include "eval/registry/catalog.hpp"
+#include "protocol/service/session/session.hpp"
+#include "protocol/uci/report_lines.hpp"
+#include "protocol/uci/request_queue.hpp"
 
 namespace foxhound::text {
 namespace {

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "engine/core/random.hpp"
-#include "engine/search/cpu_runner.hpp"
-#include "eval/catalog.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "eval/registry/catalog.hpp"
 
 namespace foxhound::server {
 namespace {

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <sstream>
 
-#include "book/pgn_script.hpp"
-#include "book/plain_text.hpp"
-#include "book/polyglot_book.hpp"
-#include "book/polyglot_key.hpp"
-#include "book/position_reader.hpp"
+#include "book/io/plain_text.hpp"
+#include "book/pgn/pgn_script.hpp"
+#include "book/polyglot/polyglot_book.hpp"
+#include "book/polyglot/polyglot_key.hpp"
+#include "book/positions/position_reader.hpp"
 #include "engine/core/text.hpp"
-#include "eval/catalog.hpp"
-#include "protocol/text/interpreter.hpp"
+#include "eval/registry/catalog.hpp"
+#include "protocol/uci/interpreter.hpp"
 
 namespace foxhound::fuzz {
 namespace {

@@ -7,8 +7,8 @@
 #include "engine/core/game_record.hpp"
 #include "engine/core/random.hpp"
 #include "engine/core/text.hpp"
-#include "eval/catalog.hpp"
-#include "protocol/text/conversation.hpp"
+#include "eval/registry/catalog.hpp"
+#include "protocol/console/conversation.hpp"
 #include "tests/support/shared_data.hpp"
 
 namespace foxhound::text {

@@ -1,10 +1,10 @@
 // How a session treats its GPU, with a mock in its place.
-#include "protocol/session.hpp"
+#include "protocol/service/session/session.hpp"
 
 #include <gtest/gtest.h>
 
-#include "eval/catalog.hpp"
-#include "protocol/text/go_request.hpp"
+#include "eval/registry/catalog.hpp"
+#include "protocol/uci/go_request.hpp"
 #include "tests/support/searching.hpp"
 
 namespace foxhound {

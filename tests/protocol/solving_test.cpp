@@ -1,9 +1,9 @@
-#include "protocol/solving.hpp"
+#include "protocol/service/solve/solving.hpp"
 
 #include <gtest/gtest.h>
 
-#include "eval/catalog.hpp"
-#include "eval/solver_catalog.hpp"
+#include "eval/registry/catalog.hpp"
+#include "eval/registry/solver_catalog.hpp"
 
 namespace foxhound {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "eval/catalog.hpp"
+#include "eval/registry/catalog.hpp"
 #include "tests/support/sanitized.hpp"
 
 namespace foxhound::testing {

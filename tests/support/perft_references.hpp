@@ -7,7 +7,7 @@
 #include "engine/core/text.hpp"
 #include "engine/perft/perft.hpp"
 #include "engine/perft/suite_line.hpp"
-#include "eval/catalog.hpp"
+#include "eval/registry/catalog.hpp"
 #include "tests/support/chess_playouts.hpp"
 #include "tests/support/shared_data.hpp"
 

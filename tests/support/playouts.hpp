@@ -6,7 +6,7 @@
 
 #include "engine/core/game_record.hpp"
 #include "engine/core/random.hpp"
-#include "engine/search/job.hpp"
+#include "engine/search/jobs/job.hpp"
 
 namespace foxhound::testing {
 

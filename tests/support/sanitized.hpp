@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "eval/catalog.hpp"
+#include "eval/registry/catalog.hpp"
 
 namespace foxhound::testing {
 

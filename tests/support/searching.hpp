@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/search/parallel_search.hpp"
+#include "engine/search/root/parallel_search.hpp"
 
 namespace foxhound::testing {
 

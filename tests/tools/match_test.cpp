@@ -1,16 +1,16 @@
-#include "tools/match/match.hpp"
+#include "tools/play/match/match.hpp"
 
 #include <gtest/gtest.h>
 
 #include <thread>
 
-#include "tools/match/gpu_turns.hpp"
+#include "tools/play/match/gpu_turns.hpp"
 
-#include "engine/search/cpu_runner.hpp"
-#include "eval/catalog.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "eval/registry/catalog.hpp"
 #include "tests/support/scratch_folder.hpp"
-#include "tools/match/engine_games.hpp"
-#include "tools/match/engine_text.hpp"
+#include "tools/play/match/engine_games.hpp"
+#include "tools/play/match/engine_text.hpp"
 
 namespace foxhound {
 namespace {

@@ -1,15 +1,15 @@
-#include "tools/selfplay/selfplay.hpp"
+#include "tools/play/selfplay/selfplay.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 
 #include "engine/core/random.hpp"
-#include "engine/search/cpu_runner.hpp"
-#include "eval/catalog.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "eval/registry/catalog.hpp"
 #include "tests/support/sanitized.hpp"
 #include "tests/support/scratch_folder.hpp"
-#include "tools/selfplay/export.hpp"
+#include "tools/play/selfplay/export.hpp"
 
 namespace foxhound {
 namespace {

@@ -1,7 +1,7 @@
 #include "tools/cli/analysis_file.hpp"
 
+#include "book/io/bytes.hpp"
 #include "engine/core/ordinary_file.hpp"
-#include "tools/selfplay/bytes.hpp"
 
 namespace foxhound::cli {
 namespace {

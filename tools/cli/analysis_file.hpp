@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "protocol/analysis.hpp"
-#include "tools/selfplay/output_file.hpp"
-#include "tools/selfplay/state_file.hpp"
+#include "book/io/output_file.hpp"
+#include "book/io/state_file.hpp"
+#include "protocol/service/analysis/analysis.hpp"
 
 namespace foxhound::cli {
 

@@ -2,16 +2,16 @@
 #include <limits>
 #include <sstream>
 
+#include "book/io/bytes.hpp"
 #include "book/syzygy/syzygy.hpp"
 #include "engine/core/platform.hpp"
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/analysis_file.hpp"
 #include "tools/cli/analyze_suite.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/runner_choice.hpp"
-#include "tools/selfplay/bytes.hpp"
 
 namespace foxhound::cli {
 namespace {

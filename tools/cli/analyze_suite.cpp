@@ -2,16 +2,16 @@
 
 #include <limits>
 
-#include "book/position_reader.hpp"
-#include "book/suite_answers.hpp"
+#include "book/positions/position_reader.hpp"
+#include "book/positions/suite_answers.hpp"
 #include "engine/games/chess/notation.hpp"
-#include "protocol/analysis_json.hpp"
-#include "protocol/log.hpp"
-#include "protocol/options.hpp"
+#include "protocol/service/analysis/analysis_json.hpp"
+#include "protocol/service/reporting/log.hpp"
+#include "protocol/service/session/options.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
-#include "tools/selfplay/run_timer.hpp"
+#include "tools/play/games/run_timer.hpp"
 
 namespace foxhound::cli {
 namespace {

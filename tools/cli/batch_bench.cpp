@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/search/limits.hpp"
+#include "engine/search/jobs/limits.hpp"
 
 namespace foxhound::cli {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/search/job.hpp"
-#include "protocol/node_rate.hpp"
+#include "engine/search/jobs/job.hpp"
+#include "protocol/service/reporting/node_rate.hpp"
 
 namespace foxhound::cli {
 

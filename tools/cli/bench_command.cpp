@@ -1,9 +1,9 @@
 #include <limits>
 
-#include "engine/search/cpu_runner.hpp"
-#include "eval/bench_positions.hpp"
-#include "protocol/bench.hpp"
-#include "protocol/log.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "eval/registry/bench_positions.hpp"
+#include "protocol/service/reporting/log.hpp"
+#include "protocol/service/session/bench.hpp"
 #include "tools/cli/batch_bench.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"

@@ -1,15 +1,15 @@
 #include <limits>
 
-#include "book/pgn_reader.hpp"
-#include "book/polyglot_maker.hpp"
-#include "book/position_reader.hpp"
+#include "book/io/output_file.hpp"
+#include "book/pgn/pgn_reader.hpp"
+#include "book/polyglot/polyglot_maker.hpp"
+#include "book/positions/position_reader.hpp"
 #include "engine/games/chess/san.hpp"
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
-#include "tools/selfplay/output_file.hpp"
 
 namespace foxhound::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <limits>
 #include <thread>
 
-#include "engine/search/parallel_search.hpp"
-#include "eval/catalog.hpp"
+#include "engine/search/root/parallel_search.hpp"
+#include "eval/registry/catalog.hpp"
 
 namespace foxhound::cli {
 

@@ -1,10 +1,10 @@
 // The flags that several subcommands share. Each reader throws InputError.
 #pragma once
 
-#include "engine/search/game_module.hpp"
-#include "engine/search/job.hpp"
+#include "engine/search/jobs/game_module.hpp"
+#include "engine/search/jobs/job.hpp"
 #include "gpu/runtime/devices.hpp"
-#include "protocol/device_choice.hpp"
+#include "protocol/service/devices/device_choice.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace foxhound::cli {

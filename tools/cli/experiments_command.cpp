@@ -1,18 +1,18 @@
 #include <cstring>
 
-#include "engine/search/cpu_runner.hpp"
-#include "eval/bench_positions.hpp"
-#include "eval/catalog.hpp"
+#include "book/io/output_file.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "eval/registry/bench_positions.hpp"
+#include "eval/registry/catalog.hpp"
 #include "gpu/experiments/cpu_sample.hpp"
 #include "gpu/playout/gpu_playouts.hpp"
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/batch_bench.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/plot/svg_plot.hpp"
-#include "tools/selfplay/output_file.hpp"
 
 namespace foxhound::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "tools/cli/arguments.hpp"
-#include "tools/selfplay/live_game.hpp"
-#include "tools/selfplay/openings.hpp"
+#include "tools/play/games/live_game.hpp"
+#include "tools/play/games/openings.hpp"
 
 namespace foxhound::cli {
 

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "engine/core/text.hpp"
-#include "eval/catalog.hpp"
+#include "eval/registry/catalog.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/game_flags.hpp"
 #include "tools/cli/output.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/common_flags.hpp"
 
 namespace foxhound::cli {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "book/io/output_file.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "gpu/life/gpu_stepper.hpp"
 #include "tools/cli/commands.hpp"
@@ -7,7 +8,6 @@
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/plot/svg_plot.hpp"
-#include "tools/selfplay/output_file.hpp"
 
 namespace foxhound::cli {
 namespace {

@@ -1,7 +1,8 @@
 #include <filesystem>
 
-#include "book/life_pattern.hpp"
-#include "book/life_rule_text.hpp"
+#include "book/io/output_file.hpp"
+#include "book/life/life_pattern.hpp"
+#include "book/life/life_rule_text.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/core/text.hpp"
 #include "gpu/life/gpu_stepper.hpp"
@@ -10,7 +11,6 @@
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/plot/life_picture.hpp"
-#include "tools/selfplay/output_file.hpp"
 
 namespace foxhound::cli {
 namespace {

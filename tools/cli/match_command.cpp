@@ -1,14 +1,14 @@
 #include <algorithm>
 
 #include "engine/core/platform.hpp"
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/game_flags.hpp"
 #include "tools/cli/match_report.hpp"
 #include "tools/cli/runner_choice.hpp"
-#include "tools/match/engine_games.hpp"
-#include "tools/match/match.hpp"
+#include "tools/play/match/engine_games.hpp"
+#include "tools/play/match/match.hpp"
 
 namespace foxhound::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/summary.hpp"
-#include "tools/match/statistics.hpp"
+#include "tools/play/match/statistics.hpp"
 
 namespace foxhound::cli {
 

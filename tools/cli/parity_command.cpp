@@ -1,4 +1,4 @@
-#include "book/parity_text.hpp"
+#include "book/parity/parity_text.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/parity/generate.hpp"
 #include "engine/parity/preprocess.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "book/io/state_file.hpp"
 #include "engine/perft/perft.hpp"
-#include "tools/selfplay/state_file.hpp"
 
 namespace foxhound::cli {
 

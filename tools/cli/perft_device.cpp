@@ -1,9 +1,9 @@
 #include "tools/cli/perft_device.hpp"
 
 #include "engine/core/text.hpp"
-#include "eval/perft_catalog.hpp"
+#include "eval/registry/perft_catalog.hpp"
 #include "gpu/perft/gpu_perft.hpp"
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cluster/leader.hpp"
 

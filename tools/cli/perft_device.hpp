@@ -6,7 +6,7 @@
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/cluster/worker.hpp"
-#include "tools/selfplay/run_timer.hpp"
+#include "tools/play/games/run_timer.hpp"
 
 namespace foxhound::cli {
 

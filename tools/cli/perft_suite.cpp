@@ -1,9 +1,9 @@
 #include <limits>
 
-#include "book/line_reader.hpp"
+#include "book/io/line_reader.hpp"
 #include "engine/core/text.hpp"
 #include "engine/perft/suite_line.hpp"
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/perft_checks.hpp"

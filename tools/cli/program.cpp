@@ -7,8 +7,8 @@
 
 #include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
-#include "protocol/log.hpp"
-#include "protocol/text/conversation.hpp"
+#include "protocol/console/conversation.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/output.hpp"
 

@@ -1,7 +1,7 @@
 #include "tools/cli/runner_choice.hpp"
 
-#include "engine/search/cpu_runner.hpp"
-#include "protocol/log.hpp"
+#include "engine/search/jobs/cpu_runner.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cluster/leader.hpp"
 

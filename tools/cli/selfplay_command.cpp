@@ -1,11 +1,11 @@
-#include "protocol/log.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/game_flags.hpp"
 #include "tools/cli/runner_choice.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/cluster/leader.hpp"
-#include "tools/selfplay/selfplay.hpp"
+#include "tools/play/selfplay/selfplay.hpp"
 
 namespace foxhound::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "engine/core/text.hpp"
-#include "protocol/network/server.hpp"
+#include "protocol/server/net/server.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"

@@ -1,12 +1,12 @@
-#include "eval/solver_catalog.hpp"
-#include "protocol/log.hpp"
-#include "protocol/solving.hpp"
+#include "eval/registry/solver_catalog.hpp"
+#include "protocol/service/reporting/log.hpp"
+#include "protocol/service/solve/solving.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/gpu_or_cpu.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
-#include "tools/selfplay/run_timer.hpp"
+#include "tools/play/games/run_timer.hpp"
 
 namespace foxhound::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "engine/perft/perft.hpp"
-#include "engine/search/profile.hpp"
+#include "engine/search/node/profile.hpp"
 #include "tools/cluster/post.hpp"
-#include "tools/selfplay/game_loop.hpp"
+#include "tools/play/games/game_loop.hpp"
 
 namespace foxhound::cluster {
 

@@ -1,9 +1,9 @@
 // How values that own memory travel in a letter.
 #pragma once
 
-#include "engine/search/profile.hpp"
+#include "engine/search/node/profile.hpp"
 #include "tools/cluster/post.hpp"
-#include "tools/selfplay/played_game.hpp"
+#include "tools/play/games/played_game.hpp"
 
 namespace foxhound::cluster {
 

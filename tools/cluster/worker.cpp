@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "tools/cluster/letters.hpp"
-#include "tools/selfplay/game_loop.hpp"
+#include "tools/play/games/game_loop.hpp"
 
 namespace foxhound::cluster {
 namespace {

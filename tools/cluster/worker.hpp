@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "engine/perft/perft.hpp"
-#include "engine/search/job.hpp"
-#include "engine/search/profile.hpp"
+#include "engine/search/jobs/job.hpp"
+#include "engine/search/node/profile.hpp"
 #include "tools/cluster/post.hpp"
 
 namespace foxhound::cluster {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/core/game_record.hpp"
-#include "tools/selfplay/played_game.hpp"
+#include "tools/play/games/played_game.hpp"
 
 namespace foxhound::load {
 

@@ -4,14 +4,14 @@
 #include <boost/asio/write.hpp>
 #include <list>
 #include <thread>
-#include "protocol/network/asio.hpp"
+#include "protocol/server/net/asio.hpp"
 
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
-#include "engine/search/limits.hpp"
-#include "protocol/log.hpp"
+#include "engine/search/jobs/limits.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "tools/load/checked_game.hpp"
-#include "tools/selfplay/openings.hpp"
+#include "tools/play/games/openings.hpp"
 
 namespace foxhound::load {
 namespace {

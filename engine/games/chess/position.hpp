@@ -57,7 +57,6 @@ class Position {
                            (reach(kKing, target) & pieces(kKing)) | sliders_on(target, blockers));
   }
 
-  FH_HD bool is_unstable() const { return in_check(); }
   FH_HD Outcome outcome_without_moves() const {
     return in_check() ? Outcome::kLoss : Outcome::kDraw;
   }

@@ -112,7 +112,7 @@ class Position {
                                              : make_move(lowest_bit(urgent) / kColumnBits);
   }
 
-  FH_HD bool is_unstable() const { return threats() != 0; }
+  FH_HD bool in_check() const { return threats() != 0; }
 
  private:
   static constexpr int kPliesPerWord = 21;

@@ -80,7 +80,7 @@ class Position {
     return {0, (kRich >> cell_of(move) & 1) != 0 ? 1 : 0};
   }
 
-  FH_HD bool is_unstable() const { return (our_wins() | their_wins()) != 0; }
+  FH_HD bool in_check() const { return (our_wins() | their_wins()) != 0; }
 
  private:
   Cells ours_ = 0;

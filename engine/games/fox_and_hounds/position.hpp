@@ -78,7 +78,7 @@ class Position {
   }
 
   // The fox is nearly trapped, or has an open path to rank 8.
-  FH_HD bool is_unstable() const {
+  FH_HD bool in_check() const {
     return !has_several_bits(steps(bit(fox_)) & ~hounds_) || fox_range().reaches_goal();
   }
 

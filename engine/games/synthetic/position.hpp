@@ -50,7 +50,7 @@ class Position {
   }
 
   // Opposing pieces touch.
-  FH_HD bool is_unstable() const { return (diagonal::steps(ours_) & theirs_) != 0; }
+  FH_HD bool in_check() const { return (diagonal::steps(ours_) & theirs_) != 0; }
 
  private:
   Bitboard ours_ = 0;

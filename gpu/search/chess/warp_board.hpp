@@ -60,9 +60,9 @@ class WarpBoard {
   FH_HD uint64_t key() const { return record_->summary.key; }
   FH_HD uint32_t structure_keys() const { return record_->summary.structure_keys; }
   FH_HD int reversible_plies() const { return rights_.clock(); }
-  FH_HD bool is_unstable() const { return record_->summary.checkers != 0; }
+  FH_HD bool in_check() const { return record_->summary.checkers != 0; }
   FH_HD Outcome outcome_without_moves() const {
-    return is_unstable() ? Outcome::kLoss : Outcome::kDraw;
+    return in_check() ? Outcome::kLoss : Outcome::kDraw;
   }
 
   FH_HD bool is_drawn_by_rule() const {

@@ -1,7 +1,7 @@
 // Chess evaluation by a warp. It gives the same integer as eval/chess/evaluator.hpp.
 #pragma once
 
-#include "engine/search/job.hpp"
+#include "engine/search/jobs/job.hpp"
 #include "eval/chess/piece_square.hpp"
 #include "gpu/runtime/atomics.hpp"
 #include "gpu/search/chess/men.hpp"

@@ -1,0 +1,48 @@
+// Opening books in the Polyglot format: 16-byte big-endian entries, sorted by key.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "book/io/byte_stream.hpp"
+#include "engine/core/game_record.hpp"
+
+namespace foxhound::polyglot {
+
+struct Entry {
+  static constexpr size_t kBytes = 16;
+
+  uint64_t key = 0;
+  uint16_t move = 0;
+  uint16_t weight = 0;
+};
+
+uint16_t encode_move(Move move);
+void append_entry(std::string& bytes, const Entry& entry);
+
+struct BookMove {
+  Move move = Move::kNone;
+  uint64_t weight = 0;
+};
+
+// A whole book, in memory.
+class Book {
+ public:
+  static constexpr size_t kLargestGib = 2;
+
+  // Both throw InputError, naming the file, if it is unreadable or is no book.
+  Book(ByteStream& stream, Warnings& warnings);
+  // "-" is standard input. That, and a name that ends in .gz or .zst, may be compressed.
+  static Book open(const std::string& path, Warnings& warnings);
+
+  // The legal ones, heaviest first, each once. None in a game other than chess.
+  std::vector<BookMove> moves(const GameRecord& game) const;
+
+ private:
+  void add(std::string_view bytes, const std::string& name);
+
+  std::vector<Entry> entries_;
+  size_t entries_read_ = 0;
+};
+
+}  // namespace foxhound::polyglot

@@ -1,0 +1,115 @@
+#include "engine/search/jobs/cpu_runner.hpp"
+
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "engine/core/lanes.hpp"
+#include "engine/search/jobs/job_progress.hpp"
+#include "engine/search/jobs/job_queue.hpp"
+#include "engine/search/node/worker.hpp"
+
+namespace foxhound {
+namespace {
+
+// A private job's table and history.
+class JobMemory {
+ public:
+  void lend_to(const Job& job, WorkerLinks& links) {
+    const PrivateSizes sizes = PrivateSizes::of(job);
+    const size_t counter_count = History::counters_for(sizes.continuation);
+    if (job.series.starts_empty() || counters_.size() != counter_count) {
+      table_.reset(sizes.buckets);
+      counters_.assign(counter_count, 0);
+    }
+    table_.set_generation(job.series.turn);
+    links.table = &table_;
+    links.history = History(counters_.data(), sizes.continuation);
+  }
+
+ private:
+  Table table_{sizeof(TableBucket)};
+  std::vector<int16_t> counters_;
+};
+
+// One thread's means to run jobs.
+class JobBench {
+ public:
+  JobBench(const GameModule& game, const std::vector<Profile>& profiles) : profiles_(profiles) {
+    for (const Profile& profile : profiles) workers_.push_back(game.make_worker(profile));
+  }
+
+  // Gives up, with a result of no use, once `stop` is requested.
+  const JobResult& run(const Job& job, JobMemory& memory, const std::stop_token& stop) {
+    constexpr int kNodesBetweenChecks = 1 << 14;
+    Worker& worker = *workers_.at(job.profile);
+    const Tuned tuned(job.tunables.or_else(&profiles_[job.profile].tunables));
+    links_.tuned = tuned;
+    if (!uses_minimax(job)) memory.lend_to(job, links_);
+    links_.selectivity = job.selectivity;
+    worker.load(job.state);
+    progress_.begin(job, *stack_, tuned);
+    while (!stop.stop_requested()) {
+      const int budget = progress_.budget(job, kNodesBetweenChecks);
+      links_.nodes = 0;
+      links_.root_efforts.clear();
+      const bool root_is_done = uses_minimax(job) ? worker.run_minimax(*stack_, links_, budget)
+                                                  : worker.run_pvs(*stack_, links_, budget);
+      if (progress_.advance(static_cast<int>(links_.nodes), root_is_done, worker.game_prunes(), job,
+                            *stack_, tuned))
+        break;
+    }
+    return progress_.result;
+  }
+
+ private:
+  using Progress = JobProgress<OneLane, CpuStack>;
+
+  const std::vector<Profile>& profiles_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  std::unique_ptr<CpuStack> stack_ = std::make_unique<CpuStack>();
+  WorkerLinks links_;
+  Progress progress_{};
+};
+
+class CpuRunner final : public JobQueue {
+ public:
+  CpuRunner(const GameModule& game, std::vector<Profile> profiles, int threads)
+      : profiles_(std::move(profiles)) {
+    for (int i = 0; i < threads; ++i) {
+      threads_.emplace_back([this, bench = std::make_unique<JobBench>(game, profiles_)](
+                                const std::stop_token& stop) { work(*bench, stop); });
+    }
+  }
+
+  size_t appetite() const override { return 8 * threads_.size(); }
+
+ private:
+  void work(JobBench& bench, const std::stop_token& stop) {
+    JobMemory scratch;
+    while (const std::optional<Job> job = take(stop))
+      deliver(bench.run(*job, job->series.exists() ? kept_for(*job) : scratch, stop));
+  }
+
+  JobMemory& kept_for(const Job& job) {
+    const std::lock_guard lock(kept_mutex_);
+    return kept_[{job.series.place, job.profile}];
+  }
+
+  std::vector<Profile> profiles_;
+  std::mutex kept_mutex_;
+  std::map<std::pair<uint32_t, uint8_t>, JobMemory> kept_;  // By place and profile.
+  std::vector<std::jthread> threads_;  // Last, so that they end before the rest does.
+};
+
+}  // namespace
+
+std::unique_ptr<JobRunner> open_cpu_runner(const GameModule& game, std::vector<Profile> profiles,
+                                           int threads) {
+  threads = std::max(threads, 1);
+  if (const MonteCarloSearch* search = game.monte_carlo())
+    return search->open_cpu_runner(game, threads);
+  return std::make_unique<CpuRunner>(game, std::move(profiles), threads);
+}
+
+}  // namespace foxhound

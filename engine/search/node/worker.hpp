@@ -1,0 +1,53 @@
+// One CPU thread's search of one game, with the game's type hidden.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/search/node/frame.hpp"
+#include "engine/search/table/table.hpp"
+#include "engine/search/table/tablebase.hpp"
+
+namespace foxhound {
+
+using CpuStack = SearchStack<kMaxPly, kMaxPly>;
+
+// The CPU's side of Pvs's Port.
+struct WorkerLinks {
+  struct Effort {
+    Move move;
+    uint64_t nodes;
+  };
+
+  Table* table = nullptr;
+  History history{};
+  Tuned tuned{nullptr};
+  Selectivity selectivity;
+  std::span<const Move> root_moves;  // Empty means all.
+  EntrySink* offload = nullptr;
+  Depth export_depth = Depth::kMax + 1;
+  const Tablebase* tablebase = nullptr;
+  int tablebase_men = 0;
+
+  uint64_t nodes = 0;
+  uint64_t entries_sent = 0;
+  uint64_t imports_used = 0;
+  uint64_t tablebase_hits = 0;
+  // Each root move searched, with `nodes` as it stood after it.
+  std::vector<Effort> root_efforts;
+};
+
+// Runs whatever search its stack has been set up for.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+
+  virtual bool game_prunes() const = 0;
+  virtual void load(const PackedState& root) = 0;
+
+  // As Pvs::run, adding to `links.nodes`.
+  virtual bool run_pvs(CpuStack& stack, WorkerLinks& links, int budget) = 0;
+  virtual bool run_minimax(CpuStack& stack, WorkerLinks& links, int budget) = 0;
+};
+
+}  // namespace foxhound

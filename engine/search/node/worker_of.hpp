@@ -1,0 +1,158 @@
+// Builds a game's CPU search, once for each instruction set.
+#pragma once
+
+#include <algorithm>
+
+#include "engine/core/isa.hpp"
+#include "engine/search/node/list_board.hpp"
+#include "engine/search/node/minimax.hpp"
+#include "engine/search/node/profile.hpp"
+#include "engine/search/node/pvs.hpp"
+#include "engine/search/node/worker.hpp"
+
+namespace foxhound {
+
+class CpuPort {
+ public:
+  static constexpr bool kHasTeams = false;
+
+  CpuPort(WorkerLinks& links, int budget) : links_(links), table_(*links.table), budget_(budget) {}
+
+  void request(uint64_t key) const { table_.prefetch(key); }
+  TableEntry reply(uint64_t key) const { return table_.probe(key); }
+  void used(TableEntry entry) const { links_.imports_used += entry.is_imported() ? 1 : 0; }
+
+  void store(uint64_t key, TableEntry entry) const {
+    table_.store(key, entry);
+    if (entry.depth() < links_.export_depth) return;
+    links_.offload->send_entry({key, entry});
+    ++links_.entries_sent;
+  }
+
+  bool allows_all_root_moves() const { return links_.root_moves.empty(); }
+
+  bool allows_root_move(Move move) const {
+    return allows_all_root_moves() || std::ranges::count(links_.root_moves, move) != 0;
+  }
+
+  __attribute__((noinline)) void finished_root_move(Move move, int budget_left) const {
+    links_.root_efforts.push_back({move, links_.nodes + budget_ - budget_left});
+  }
+
+ private:
+  WorkerLinks& links_;
+  Table& table_;
+  int budget_;
+};
+
+// Asks the tablebase, and fetches a child's table entry at the first sign that its move will be
+// searched, as the wait for memory is longer than making and evaluating the move.
+template <Game G, class Evaluator>
+class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
+ public:
+  using Plain = ListBoard<G, Evaluator, OneLane, kMaxPly>;
+
+  CpuBoard(Plain board, WorkerLinks& links) : Plain(board), links_(links), table_(*links.table) {}
+
+  // Tables know no clock, so they answer only where it has just been reset.
+  bool is_solved([[maybe_unused]] int ply, [[maybe_unused]] Score& value) const {
+    if constexpr (HasEndgames<G>) {
+      const G& state = this->state();
+      if (rarely(links_.tablebase_men > 0) && state.men() <= links_.tablebase_men &&
+          state.reversible_plies() == 0 && ply > 0) {
+        const Score solved = probe_tablebase(links_, state, ply);
+        if (solved == Score::kInfinite) return false;
+        value = solved;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  bool is_legal(Move move) const {
+    expect(move);
+    return Plain::is_legal(move);
+  }
+
+  bool exchange_gains(Move move, int threshold) const {
+    expect(move);
+    return Plain::exchange_gains(move, threshold);
+  }
+
+  void push(Move move) {
+    expect(move);
+    Plain::push(move);
+  }
+
+ private:
+  // Score::kInfinite if it has no answer, or the position is a mate, which is worth more.
+  __attribute__((noinline)) static Score probe_tablebase(WorkerLinks& links, const G& state,
+                                                         int ply) {
+    const std::optional<Outcome> outcome = links.tablebase->probe(PackedState::of(state));
+    if (!outcome || (outcome == Outcome::kLoss && count_moves(state) == 0)) return Score::kInfinite;
+    ++links.tablebase_hits;
+    return tablebase_score(*outcome, ply);
+  }
+
+  void expect([[maybe_unused]] Move move) const {
+    if constexpr (requires { this->state().likely_key_after(move); }) {
+      table_.prefetch(this->state().likely_key_after(move));
+    }
+  }
+
+  WorkerLinks& links_;
+  const Table& table_;
+};
+
+template <Game G, class Evaluator>
+Evaluator make_evaluator(const Profile& profile) {
+  if constexpr (StatelessEvaluator<Evaluator, G>) {
+    return Evaluator{};
+  } else {
+    return Evaluator(profile.weights);
+  }
+}
+
+template <Game G, class Evaluator>
+class WorkerOf final : public Worker {
+ public:
+  WorkerOf(const Profile& profile, Isa isa)
+      : evaluator_(make_evaluator<G, Evaluator>(profile)), isa_(isa) {}
+
+  bool game_prunes() const override { return kStyleOf<G>.prunes; }
+  void load(const PackedState& root) override { Board::load(memory_, root.as<G>()); }
+
+  bool run_pvs(CpuStack& stack, WorkerLinks& links, int budget) override {
+    return run(links, budget, [&](int& left) {
+      return Pvs<CpuBoard<G, Evaluator>, CpuStack, CpuPort>({board(stack), links}, stack,
+                                                            CpuPort(links, budget), links.history,
+                                                            links.tuned, links.selectivity)
+          .run(left);
+    });
+  }
+
+  bool run_minimax(CpuStack& stack, WorkerLinks& links, int budget) override {
+    return run(links, budget,
+               [&](int& left) { return Minimax<Board, CpuStack>(board(stack), stack).run(left); });
+  }
+
+ private:
+  using Board = ListBoard<G, Evaluator, OneLane, kMaxPly>;
+
+  Board board(const CpuStack& stack) { return Board(memory_, &evaluator_, stack.cursor.ply); }
+
+  template <class Search>
+  bool run(WorkerLinks& links, int budget, Search search) {
+    int left = budget;
+    const bool is_done = with_isa(
+        isa_, [&](auto isa) { return CompiledFor<isa.value>::call([&] { return search(left); }); });
+    links.nodes += budget - left;
+    return is_done;
+  }
+
+  typename Board::Memory memory_;
+  Evaluator evaluator_;
+  Isa isa_;
+};
+
+}  // namespace foxhound

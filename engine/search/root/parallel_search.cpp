@@ -1,0 +1,82 @@
+#include "engine/search/root/parallel_search.hpp"
+
+#include "engine/search/root/root_search.hpp"
+
+namespace foxhound {
+
+struct ParallelSearch::Parts {
+  const GameModule& game;
+  Profile profile;
+  Table table{kDefaultTableMib << 20};
+  size_t table_mib = kDefaultTableMib;
+  int thread_count = 1;
+  std::vector<std::unique_ptr<SearchThread>> threads{};  // None in a Monte Carlo search.
+  CardShare card_share{};
+};
+
+ParallelSearch::ParallelSearch(const GameModule& game, const Profile& profile)
+    : parts_(new Parts{game, profile}) {
+  if (!game.search_style().is_monte_carlo)
+    parts_->threads.push_back(std::make_unique<SearchThread>(game, profile));
+}
+
+ParallelSearch::~ParallelSearch() = default;
+
+bool ParallelSearch::set_threads(int count) {
+  if (count < 1 || count > kMaxThreads) return false;
+  if (parts_->game.search_style().is_monte_carlo) {
+    parts_->thread_count = count;
+    return true;
+  }
+  auto& threads = parts_->threads;
+  const size_t before = threads.size();
+  try {
+    while (threads.size() < static_cast<size_t>(count))
+      threads.push_back(std::make_unique<SearchThread>(parts_->game, parts_->profile));
+  } catch (const std::bad_alloc&) {
+    threads.resize(before);
+    return false;
+  }
+  threads.resize(count);
+  return true;
+}
+
+bool ParallelSearch::set_table_size(size_t mib) {
+  if (mib < 1 || mib > kMaxTableMib) return false;
+  try {
+    parts_->table = Table(mib << 20);
+    parts_->table_mib = mib;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+  return true;
+}
+
+void ParallelSearch::clear() {
+  parts_->table.clear();
+  for (const auto& thread : parts_->threads) thread->clear();
+}
+
+SearchReport ParallelSearch::run(const GameRecord& game, const SearchLimits& limits,
+                                 const SearchSignals& signals, Offload* offload,
+                                 const Reporter& on_progress) {
+  if (!game.rules().has_moves(game.state())) {
+    SearchReport finished;
+    finished.lines.emplace_back().score =
+        score_of(game.rules().outcome_without_moves(game.state()), 0);
+    return finished;
+  }
+  if (const MonteCarloSearch* search = parts_->game.monte_carlo()) {
+    constexpr size_t kLeastTreeMib = 256;
+    const MonteCarloSearch::Resources resources{parts_->thread_count,
+                                                greater(parts_->table_mib, kLeastTreeMib) << 20,
+                                                Tuned(&parts_->profile.tunables)};
+    return search->run(game, limits, signals, resources, on_progress);
+  }
+  parts_->table.next_generation();
+  return RootSearch(game, limits, signals, Tuned(&parts_->profile.tunables), parts_->table,
+                    parts_->threads, offload, parts_->card_share)
+      .run(on_progress);
+}
+
+}  // namespace foxhound

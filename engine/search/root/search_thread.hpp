@@ -1,0 +1,80 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "engine/core/game_record.hpp"
+#include "engine/search/jobs/game_module.hpp"
+#include "engine/search/node/worker.hpp"
+#include "engine/search/offload/offload.hpp"
+
+namespace foxhound {
+
+class OffloadLink;
+
+// One thread's iterative deepening for a `go`, and the history that it keeps between moves.
+class SearchThread {
+ public:
+  // Called between small batches of nodes. Returns how many to search next; zero stops.
+  using Poll = std::function<int()>;
+
+  SearchThread(const GameModule& game, const Profile& profile);
+
+  void clear();
+
+  // `root_moves` are the legal moves to choose among, of which there is at least one.
+  void begin(const GameRecord& game, std::vector<Move> root_moves, bool is_restricted, Table& table,
+             Offload* offload, Depth export_depth);
+  // For the search that has begun.
+  void set_pruning(bool pruning) { links_.selectivity.pruning = pruning; }
+  // Lines are searched in the order of `ranking`, which lasts as long as the search. `probed` may
+  // be null.
+  void set_tablebase(const RootRanking& ranking, const Tablebase* probed);
+  // This thread then aims the link's team, and takes over the lines that the team completes first.
+  void lead_team(OffloadLink& link) { team_ = &link; }
+
+  // Searches the best `line_count` lines to `depth`, or further with a team. False if it was
+  // stopped first.
+  bool search_depth(Depth depth, size_t line_count, const Poll& poll);
+
+  // From the last completed depth, or with a better first line from a stopped one.
+  const std::vector<SearchLine>& lines() const { return lines_; }
+  Depth completed_depth() const { return completed_depth_; }
+  double share_of_nodes(Move root_move) const;
+
+  // Any thread may read these.
+  uint64_t nodes() const { return nodes_.load(std::memory_order_relaxed); }
+  uint64_t entries_sent() const { return entries_sent_.load(std::memory_order_relaxed); }
+  uint64_t imports_used() const { return imports_used_.load(std::memory_order_relaxed); }
+  uint64_t tablebase_hits() const { return tablebase_hits_.load(std::memory_order_relaxed); }
+  int selective_depth() const { return selective_depth_; }
+
+ private:
+  bool search_line(Depth depth, SearchLine& line, const Poll& poll);
+  const SearchLine* finished_by_team(Depth depth) const;
+  void drop_settled_work();
+  bool run_root(Depth depth, const Poll& poll);
+  void take_line(SearchLine& line, Score score, Bound bound) const;
+  void credit_root_moves(uint64_t nodes_before);
+
+  Tunables tunables_;
+  std::unique_ptr<Worker> worker_;
+  std::unique_ptr<CpuStack> stack_;
+  std::vector<int16_t> counters_;
+  WorkerLinks links_;
+  OffloadLink* team_ = nullptr;
+
+  std::vector<Move> root_moves_;
+  std::vector<uint64_t> root_move_nodes_;
+  bool is_restricted_ = false;
+  const RootRanking* ranking_ = nullptr;
+  std::vector<SearchLine> lines_;
+  Depth completed_depth_ = Depth::kZero;
+  int selective_depth_ = 0;
+  std::atomic<uint64_t> nodes_{0};
+  std::atomic<uint64_t> entries_sent_{0};
+  std::atomic<uint64_t> imports_used_{0};
+  std::atomic<uint64_t> tablebase_hits_{0};
+};
+
+}  // namespace foxhound

@@ -1,0 +1,44 @@
+#include "engine/search/root/time_manager.hpp"
+
+#include <algorithm>
+
+namespace foxhound {
+namespace {
+
+// A year is as good as for ever, and keeps the arithmetic from overflowing.
+TimeManager::Duration bounded_time(Milliseconds time) {
+  return std::clamp<Milliseconds>(time, Milliseconds(0), std::chrono::hours(24 * 365));
+}
+
+}  // namespace
+
+TimeManager::TimeManager(const SearchLimits& limits, Tuned tuned) : tuned_(tuned) {
+  const auto less_overhead = [&](Milliseconds time) {
+    return std::max(bounded_time(time) - bounded_time(limits.overhead), Duration(0));
+  };
+  if (limits.time_left) {
+    const Duration left = less_overhead(*limits.time_left);
+    Duration share = left * tuned.time_soft_share() / 100;
+    Duration most = left * tuned.time_hard_share() / 100;
+    if (limits.moves_to_go.value_or(0) > 0) {
+      const int64_t moves = std::min<int64_t>(*limits.moves_to_go, 40);
+      share = left * 7 / 10 / moves;
+      most = std::max(most, left * 8 / 10 / moves);
+    }
+    usual_ = std::min(share + bounded_time(limits.increment) * 6 / 10, most);
+    hard_ = std::min(*usual_ * 5, most);
+  }
+  if (limits.move_time)
+    hard_ = std::min(hard_.value_or(Duration::max()), less_overhead(*limits.move_time));
+}
+
+std::optional<TimeManager::Duration> TimeManager::soft_limit(
+    const MoveDifficulty& difficulty) const {
+  if (!usual_) return std::nullopt;
+  const double by_stability = 1.35 - 0.07 * std::min(difficulty.stable_depths, 8);
+  const double by_score = 1 + std::clamp(difficulty.score_drop, -15, 50) / 100.0;
+  const double by_nodes = 1 + (0.65 - difficulty.best_move_share) * tuned_.time_by_nodes() / 100;
+  return std::chrono::duration_cast<Duration>(*usual_ * (by_stability * by_score * by_nodes));
+}
+
+}  // namespace foxhound

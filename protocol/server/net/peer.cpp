@@ -1,0 +1,57 @@
+#include "protocol/server/net/peer.hpp"
+
+namespace foxhound::server {
+
+Peer::Peer(Socket opened, Site& its_site)
+    : socket(std::move(opened)), site(its_site), place_(site.peers.insert(site.peers.end(), this)) {
+  // The system's own buffer would otherwise grow to megabytes for a client that does not read.
+  boost::system::error_code ignored;
+  socket.set_option(asio::socket_base::send_buffer_size(kMostUnsentKib << 10), ignored);
+  socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+  allow(kLongestStall);
+}
+
+Peer::~Peer() {
+  site.peers.erase(place_);
+  --site.services.metrics().connections;
+}
+
+void Peer::drop() {
+  is_dropped_ = true;
+  boost::system::error_code ignored;
+  socket.close(ignored);
+}
+
+Async<bool> Peer::read_more() {
+  char buffer[1536];
+  const auto [error, count] = co_await socket.async_read_some(asio::buffer(buffer), kQuietly);
+  unread.append(buffer, count);
+  if (error && error != asio::error::eof) drop();
+  co_return !error;
+}
+
+Async<bool> Peer::write(std::string_view bytes) {
+  while (!bytes.empty() && !is_dropped()) {
+    allow(kLongestStall);
+    const auto [error, count] = co_await socket.async_write_some(asio::buffer(bytes), kQuietly);
+    bytes.remove_prefix(count);
+    if (error) drop();
+  }
+  co_return !is_dropped();
+}
+
+void Peer::end_output() {
+  boost::system::error_code ignored;
+  socket.shutdown(Socket::shutdown_send, ignored);
+  allow(std::chrono::seconds(1));
+}
+
+Async<> Peer::discard_input() {
+  // Its contents are never read, so a thread's peers can share it.
+  thread_local std::vector<char> bin(size_t{256} << 10);
+  for (boost::system::error_code error; !error;)
+    error = std::get<0>(co_await socket.async_read_some(asio::buffer(bin), kQuietly));
+  drop();
+}
+
+}  // namespace foxhound::server

@@ -1,0 +1,31 @@
+#include "protocol/service/devices/device_choice.hpp"
+
+#include "engine/core/input_error.hpp"
+#include "engine/core/text.hpp"
+
+namespace foxhound {
+
+std::vector<int> parse_gpu_ids(std::string_view text) {
+  constexpr size_t kMostGpus = 64;
+  std::vector<int> ids;
+  if (equals_ignoring_case(text, "all")) return ids;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t end = lesser(text.find(',', start), text.size());
+    const std::optional<int64_t> id = parse_integer(trim(text.substr(start, end - start)));
+    if (!id || *id < 0 || *id > kHighestGpuId || ids.size() == kMostGpus) {
+      throw InputError(in_quotes(text) +
+                       " is not `all` or a list of up to 64 GPU numbers, such as 0,1");
+    }
+    ids.push_back(static_cast<int>(*id));
+    start = end + 1;
+  }
+  return ids;
+}
+
+std::string describe_gpus(const std::vector<int>& ids, const std::string& device_names) {
+  std::string list;
+  for (const int id : ids) list += (list.empty() ? "" : ",") + std::to_string(id);
+  return (ids.empty() ? "every GPU" : "GPU " + list) + " (" + device_names + ")";
+}
+
+}  // namespace foxhound

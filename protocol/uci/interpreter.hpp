@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "protocol/service/session/options.hpp"
+#include "protocol/service/session/session.hpp"
+#include "protocol/uci/channel.hpp"
+#include "protocol/uci/request_queue.hpp"
+
+namespace foxhound::text {
+
+// Carries out UCI and UGI requests on a session, one at a time.
+class Interpreter {
+ public:
+  Interpreter(Channel& channel, RequestQueue& queue);
+
+  // Whatever goes wrong is told in an `info string`.
+  void carry_out(const Request& request);
+
+ private:
+  void dispatch(const Request& request);
+
+  // In tasks.cpp. Those that return text leave the task's last lines to the caller.
+  void run_task(Task& task);
+  std::string search(Task& task);
+  std::string count_leaves(const Task& task);
+  std::string bench(Task& task);
+
+  Channel& channel_;
+  RequestQueue& queue_;
+  Session session_;
+  std::vector<Option> options_;
+  Clock::time_point last_task_end_;
+};
+
+}  // namespace foxhound::text

@@ -1,0 +1,73 @@
+#include "protocol/uci/report_lines.hpp"
+
+#include "protocol/service/reporting/node_rate.hpp"
+
+namespace foxhound::text {
+namespace {
+
+template <class Number>
+std::string field(std::string_view name, Number value) {
+  return " " + std::string(name) + " " + std::to_string(value);
+}
+
+std::string score_fields(const SearchLine& line, const GameSetup& setup) {
+  std::string fields = is_decisive(line.score) ? field("score mate", moves_to_end(line.score))
+                                               : field("score cp", points(line.score));
+  if (line.bound == Bound::kLower) fields += " lowerbound";
+  if (line.bound == Bound::kUpper) fields += " upperbound";
+  if (!setup.play_settings().shows_chances) return fields;
+  if (const auto chances = setup.game().chances(setup.position().state(), line.score)) {
+    fields += field("wdl", chances->win) + " " + std::to_string(chances->draw()) + " " +
+              std::to_string(chances->loss);
+  }
+  return fields;
+}
+
+std::string effort_fields(const SearchReport& report) {
+  const NodeRate rate{report.all_nodes(), std::max(report.elapsed, Milliseconds(1))};
+  return field("nodes", rate.nodes) + field("nps", rate.per_second()) +
+         field("hashfull", report.table_permille) +
+         (report.tablebase_hits ? field("tbhits", *report.tablebase_hits) : "") +
+         field("time", report.elapsed.count());
+}
+
+std::string gpu_line(const OffloadCounts& counts) {
+  return "info string gpu" + field("nodes", counts.nodes) + field("depth", plies(counts.depth)) +
+         field("received", counts.entries_received) + field("used", counts.entries_used) +
+         field("sent", counts.entries_sent);
+}
+
+}  // namespace
+
+std::string info_lines(const SearchReport& report, const GameSetup& setup) {
+  if (report.lines.front().moves.empty())
+    return "info depth 0" + score_fields(report.lines.front(), setup);
+  std::string lines = report.offload ? gpu_line(*report.offload) : "";
+  int rank = 0;
+  for (const SearchLine& line : report.lines) {
+    lines += lines.empty() ? "info" : "\ninfo";
+    lines += field("depth", plies(line.depth)) + field("seldepth", report.selective_depth) +
+             field("multipv", ++rank) + score_fields(line, setup) + effort_fields(report) + " pv";
+    for (const std::string& move :
+         setup.position().format_line(line.moves, setup.play_settings().style))
+      lines += " " + move;
+  }
+  return lines;
+}
+
+std::string best_move_line(const SearchReport& report, const GameRecord& game, MoveStyle style) {
+  const std::vector<std::string> moves = game.format_line(report.lines.front().moves, style);
+  if (moves.empty()) return std::string(kNoBestMove);
+  return "bestmove " + moves[0] + (moves.size() > 1 ? " ponder " + moves[1] : "");
+}
+
+std::string perft_lines(const PerftResult& result, const GameRecord& game, MoveStyle style) {
+  std::string lines;
+  for (const PerftBranch& branch : result.branches) {
+    lines += game.rules().format_move(game.state(), branch.move, style) + ": " +
+             leaves_text(branch.leaves) + "\n";
+  }
+  return lines + (lines.empty() ? "" : "\n") + "Nodes searched: " + leaves_text(result.leaves);
+}
+
+}  // namespace foxhound::text

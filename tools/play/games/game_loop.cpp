@@ -1,0 +1,118 @@
+#include "tools/play/games/game_loop.hpp"
+
+#include <deque>
+#include <stdexcept>
+
+namespace foxhound {
+namespace {
+
+class GameLoop {
+ public:
+  GameLoop(const Rules& rules, const Adjudication& adjudication, JobRunner& runner,
+           std::span<const Job> players, Organiser& organiser)
+      : rules_(rules),
+        adjudication_(adjudication),
+        runner_(runner),
+        players_(players),
+        organiser_(organiser),
+        appetite_(runner.appetite()) {}
+
+  void run() {
+    while (organiser_.keep_going()) {
+      start_games();
+      if (free_.size() == tables_.size()) return;
+      submit_waiting();
+      if (!collect()) runner_.wait();
+    }
+  }
+
+ private:
+  struct Table {
+    LiveGame game;
+    std::array<uint8_t, 2> players;
+    std::array<uint32_t, 2> turns_taken = {};  // By player.
+  };
+
+  void start_games() {
+    while (tables_.size() - free_.size() < appetite_) {
+      std::optional<GameOrder> order = organiser_.next_game();
+      if (!order) return;
+      Table table{{rules_, adjudication_, order->number, std::move(order->opening)},
+                  order->players};
+      if (free_.empty()) {
+        waiting_.push_back(tables_.size());
+        tables_.push_back(std::move(table));
+      } else {
+        waiting_.push_back(free_.back());
+        tables_[free_.back()] = std::move(table);
+        free_.pop_back();
+      }
+    }
+  }
+
+  void submit_waiting() {
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      Table& table = tables_[waiting_.front()];
+      const uint8_t player = table.players[index(table.game.side())];
+      Job job = job_for(table.game, players_[player]);
+      job.id = waiting_.front();
+      job.series = {static_cast<uint32_t>(job.id), table.turns_taken[player] + 1};
+      if (!runner_.try_submit(job)) return;
+      ++table.turns_taken[player];
+    }
+  }
+
+  // Takes few enough results that their games are still in the cache when they are resubmitted.
+  bool collect() {
+    constexpr int kResultsAtOnce = 128;
+    JobResult result;
+    int collected = 0;
+    for (; collected < kResultsAtOnce && runner_.try_collect(result); ++collected) {
+      LiveGame& game = tables_[result.id].game;
+      play_result(game, result);
+      if (game.is_over()) {
+        organiser_.finish(game.take());
+        free_.push_back(result.id);
+      } else {
+        waiting_.push_back(result.id);
+      }
+    }
+    return collected > 0;
+  }
+
+  const Rules& rules_;
+  const Adjudication& adjudication_;
+  JobRunner& runner_;
+  std::span<const Job> players_;
+  Organiser& organiser_;
+  size_t appetite_;
+  std::vector<Table> tables_;   // A job's id and place are its table's index.
+  std::vector<size_t> free_;    // Tables whose game has ended.
+  std::deque<size_t> waiting_;  // Tables whose job the runner has yet to take.
+};
+
+}  // namespace
+
+Job job_for(const LiveGame& game, const Job& player) {
+  Job job = player;
+  job.state = game.record().state();
+  job.drawing_keys = game.record().drawing_keys();
+  return job;
+}
+
+void play_result(LiveGame& game, const JobResult& result) {
+  const GameRecord& record = game.record();
+  if (result.line_length == 0 || !record.rules().is_legal(record.state(), result.line[0])) {
+    throw std::logic_error("the search gave no legal move in " +
+                           record.rules().format_position(record.state()));
+  }
+  const auto depth = static_cast<uint8_t>(plies(result.depth));
+  game.play({.move = result.line[0], .depth = depth, .score = result.score}, result.nodes);
+}
+
+void play_games(const Rules& rules, const Adjudication& adjudication, JobRunner& runner,
+                std::span<const Job> players, Organiser& organiser) {
+  GameLoop(rules, adjudication, runner, players, organiser).run();
+}
+
+}  // namespace foxhound

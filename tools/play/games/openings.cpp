@@ -1,0 +1,63 @@
+#include "tools/play/games/openings.hpp"
+
+#include <utility>
+
+#include "book/io/bytes.hpp"
+#include "book/positions/position_reader.hpp"
+#include "engine/core/random.hpp"
+
+namespace foxhound {
+
+std::vector<BookPosition> read_opening_book(LineReader lines, const Rules& rules) {
+  constexpr size_t kMostPositions = 10'000'000;
+  const std::string name = lines.name();
+  PositionReader reader(std::move(lines), rules, PgnPositions::kFinal);
+  std::vector<BookPosition> book;
+  while (const std::optional<PositionEntry> entry = reader.next()) {
+    const auto refuse = [&](const std::string& cause) {
+      return InputError((name + ", line " + std::to_string(entry->line) + ": ").append(cause));
+    };
+    if (!entry->game) throw refuse(entry->error);
+    if (entry->game->outcome()) throw refuse("the game is already over");
+    if (book.size() == kMostPositions) throw refuse("a book may hold ten million openings");
+    book.push_back({entry->game->state(), entry->style.chess960});
+  }
+  if (book.empty()) throw InputError(name + " holds no openings");
+  return book;
+}
+
+Openings::Openings(const Rules& rules, std::vector<BookPosition> book, int random_plies,
+                   uint64_t seed)
+    : rules_(&rules), book_(std::move(book)), random_plies_(random_plies), seed_(seed) {
+  if (book_.empty()) book_.push_back({rules.start()});
+  Random random(seed);
+  for (size_t left = book_.size(); left > 1; --left) {
+    std::swap(book_[left - 1], book_[random.below(left)]);
+  }
+}
+
+Opening Openings::at(uint64_t number) const {
+  const BookPosition& position = book_[number % book_.size()];
+  Opening opening{position.state, {}, position.chess960};
+  Random random(mix_bits(seed_ + kGoldenRatio) ^ number);
+  GameRecord game(*rules_, position.state);
+  for (int left = random_plies_ == 0 ? 0 : random_plies_ + random.below(2); left > 0; --left) {
+    const std::vector<Move> moves = rules_->legal_moves(game.state());
+    const Move move = moves[random.below(moves.size())];
+    game.play(move);
+    if (game.outcome()) break;
+    opening.moves.push_back(move);
+  }
+  return opening;
+}
+
+uint64_t Openings::fingerprint() const {
+  uint64_t hash = mix_bits(mix_bits(seed_) + random_plies_);
+  // By text, as keys may change from one release to the next.
+  for (const BookPosition& position : book_) {
+    hash = mix_bits(hash + checksum(rules_->format_position(position.state)));
+  }
+  return hash;
+}
+
+}  // namespace foxhound

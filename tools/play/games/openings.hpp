@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "book/io/line_reader.hpp"
+#include "engine/core/rules.hpp"
+#include "tools/play/games/played_game.hpp"
+
+namespace foxhound {
+
+using Warn = std::function<void(std::string_view message)>;
+
+struct BookPosition {
+  PackedState state;
+  bool chess960 = false;
+};
+
+// Each position line, or the end of each PGN game. Throws InputError, naming the line, for an
+// entry that is bad or is a finished game, and if there is none.
+std::vector<BookPosition> read_opening_book(LineReader lines, const Rules& rules);
+
+// An endless numbered series of openings that depends only on the arguments: the book in a
+// shuffled order, each position followed by `random_plies` random moves or by one more.
+class Openings {
+ public:
+  // An empty book stands for the game's start.
+  Openings(const Rules& rules, std::vector<BookPosition> book, int random_plies, uint64_t seed);
+
+  const Rules& rules() const { return *rules_; }
+  Opening at(uint64_t number) const;
+
+  // Whether that opening is sure to be the same as an earlier one.
+  bool is_repeat(uint64_t number) const { return random_plies_ == 0 && number >= book_.size(); }
+
+  // Differs between two series that differ.
+  uint64_t fingerprint() const;
+
+ private:
+  const Rules* rules_;
+  std::vector<BookPosition> book_;
+  int random_plies_;
+  uint64_t seed_;
+};
+
+}  // namespace foxhound

@@ -1,0 +1,23 @@
+// The lines that a referee sends to UCI and UGI engines, and reads from them.
+#pragma once
+
+#include "tools/play/match/contestant.hpp"
+
+namespace foxhound {
+
+std::string position_command(const Rules& rules, const PlayedGame& game);
+std::string go_command(const PlayerSpec& spec, const GameClocks& clocks, Side mover);
+
+// The name in an `option` line, from the text after that word.
+std::string advertised_option(std::string_view text);
+
+// What the `info` lines of one search have said about its best line.
+struct SearchInfo {
+  Ply ply{.is_scored = false};
+  uint64_t nodes = 0;
+
+  // Takes the text after the word `info`, and ignores what it cannot read.
+  void read(std::string_view text);
+};
+
+}  // namespace foxhound

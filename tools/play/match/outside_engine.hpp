@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "tools/play/match/contestant.hpp"
+
+namespace foxhound {
+
+// Starts a UCI or UGI engine, which is restarted after each forfeit. Throws InputError if it does
+// not start or lacks an option that it is given. `spec` must outlive it.
+std::unique_ptr<Contestant> start_outside_engine(const PlayerSpec& spec, const Rules& rules,
+                                                 Patience patience);
+
+}  // namespace foxhound
