@@ -6,6 +6,7 @@
 #include "eval/registry/catalog.hpp"
 #include "gpu/experiments/cpu_sample.hpp"
 #include "gpu/playout/gpu_playouts.hpp"
+#include "gpu/search/gpu_search.hpp"
 #include "protocol/service/reporting/log.hpp"
 #include "tools/cli/batch_bench.hpp"
 #include "tools/cli/commands.hpp"

@@ -6,7 +6,7 @@
 
 #include "engine/core/drawing_keys.hpp"
 #include "engine/core/packed_state.hpp"
-#include "engine/search/node/frame.hpp"
+#include "engine/search/node/tunables.hpp"
 
 namespace foxhound {
 

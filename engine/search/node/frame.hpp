@@ -8,15 +8,6 @@
 
 namespace foxhound {
 
-// How the PVS may depart from plain alpha-beta.
-struct Selectivity {
-  // Off: no reductions, extensions, margins or quiescence, so the value is minimax's.
-  bool pruning = true;
-  uint8_t width = 0;  // Search only this many moves at a node, best first. Zero means all.
-  // For a team's members, which would otherwise each repeat the whole principal line.
-  bool table_settles_pv = false;
-};
-
 // What a node's move loop is for.
 enum class Phase : uint32_t {
   kMain,

@@ -84,6 +84,15 @@ inline constexpr bool kIsTuningBuild = true;
 inline constexpr bool kIsTuningBuild = false;
 #endif
 
+// How the PVS may depart from plain alpha-beta.
+struct Selectivity {
+  // Off: no reductions, extensions, margins or quiescence, so the value is minimax's.
+  bool pruning = true;
+  uint8_t width = 0;  // Search only this many moves at a node, best first. Zero means all.
+  // For a team's members, which would otherwise each repeat the whole principal line.
+  bool table_settles_pv = false;
+};
+
 // A job's own values, in place of its profile's. Only a tuning build has room for them.
 class JobTunables {
  public:
