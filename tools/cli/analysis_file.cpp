@@ -27,9 +27,9 @@ std::vector<StateFile::Row> AnalysisFile::Progress::rows() {
 }
 
 AnalysisFile::AnalysisFile(const std::string& path, const RunIdentity& identity, AnalysisFeed& feed)
-    : path_(path), state_(path + ".state", {"foxhound-analysis", "1", "an analysis"}, identity) {
+    : path_(path), state_(path + ".state", {"foxhound-analysis", 1, "an analysis"}, identity) {
   refuse_pipe_or_device(path);
-  file_.emplace(path, OutputFile::Mode::kAppend).claim();
+  file_.emplace(path, FileKind{"an analysis", [](std::string_view) { return true; }});
   if (stored_bytes(path) > 0) resume(feed);
   progress_ = earlier_;
   save(true);
@@ -46,7 +46,7 @@ void AnalysisFile::resume(AnalysisFeed& feed) {
     refuse("has changed since it was written");
   }
   if (!feed.skip_to(earlier_.place)) refuse("holds the analysis of another input");
-  cut_file(path_, earlier_.bytes);
+  file_->cut(earlier_.bytes);
 }
 
 void AnalysisFile::write(std::string_view text, const AnalysisTotals& totals) {

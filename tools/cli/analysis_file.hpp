@@ -39,7 +39,7 @@ class AnalysisFile {
 
   std::string path_;
   StateFile state_;
-  std::optional<OutputFile> file_;
+  std::optional<AppendFile> file_;
   Progress earlier_;
   Progress progress_;
   Clock::time_point last_save_;

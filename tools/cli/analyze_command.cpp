@@ -153,7 +153,7 @@ int run_analyze(const Arguments& arguments) {
                                                  !arguments.has("no-service-lookups"));
   std::optional<AnalysisFile> file;
   if (const std::string output = arguments.text("output").value_or("-"); output != "-") {
-    if (is_same_file(output, path)) throw InputError("--output names the input");
+    check_outputs({path}, {output, output + ".state"});
     file.emplace(output, analysis_identity(settings, rules, profile, tables.summary), feed);
   }
   const uint64_t earlier_positions = file ? file->earlier_positions() : 0;

@@ -30,17 +30,10 @@ polyglot::BookRecipe chosen_recipe(const Arguments& arguments) {
   return recipe;
 }
 
-// A slip such as `--output *.pgn` must not cost the user a file.
-void check_replaceable(const std::string& path) {
-  if (path.ends_with(".gz") || path.ends_with(".zst"))
-    throw InputError("--output " + in_quotes(path) + ": books are written uncompressed");
-  if (stored_bytes(path) == 0) return;
-  try {
-    Warnings ignored;
-    polyglot::Book::open(path, ignored);
-  } catch (const InputError& error) {
-    throw InputError(std::string("--output replaces only a book, and ") + error.what());
-  }
+bool is_book(std::string_view start) {
+  Warnings ignored;
+  const polyglot::Book book(*open_memory(std::string(start)), ignored);
+  return true;
 }
 
 void add_games(const std::string& path, polyglot::BookMaker& maker, GameCounts& counts) {
@@ -65,7 +58,8 @@ int run_book_make(const Arguments& arguments) {
   const std::optional<std::string> output = arguments.text("output");
   if (!output) throw InputError("--output is missing");
   polyglot::BookMaker maker(chosen_recipe(arguments));
-  check_replaceable(*output);
+  check_outputs(arguments.operands(), {*output});
+  WholeFile file(*output, {"a book", is_book});
   GameCounts games;
   for (const std::string& path : arguments.operands()) add_games(path, maker, games);
 
@@ -73,7 +67,8 @@ int run_book_make(const Arguments& arguments) {
   if (entries.empty()) throw InputError("no move qualifies, so no book was written");
   std::string bytes;
   for (const polyglot::Entry& entry : entries) polyglot::append_entry(bytes, entry);
-  OutputFile(*output, OutputFile::Mode::kReplace).write(bytes);
+  file.write(bytes);
+  file.commit();
   Summary(arguments.has("json"))
       .count("games", games.good)
       .count("bad_games", games.bad)

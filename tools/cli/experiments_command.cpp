@@ -197,12 +197,16 @@ int run_experiments(const Arguments& arguments) {
   const gpu::LabOptions options{chosen_threads(arguments),
                                 arguments.real("cpu-seconds", 0.001, 1e6).value_or(1),
                                 arguments.has("small")};
+  std::optional<WholeFile> file;
+  if (const auto path = arguments.text("plot")) file.emplace(*path, plot::kSvgKind);
   try {
     Experiments experiments(chosen_gpu_id(arguments), options);
     plot::SvgPlot plot;
     const bool all_agree = experiments.run(plot);
-    if (const auto path = arguments.text("plot"))
-      OutputFile(*path, OutputFile::Mode::kReplace).write(plot.document());
+    if (file) {
+      file->write(plot.document());
+      file->commit();
+    }
     return all_agree ? kExitOk : kExitCheckFailed;
   } catch (const gpu::GpuError& error) {
     throw InputError(std::string("the experiments need a GPU: ") + error.what());

@@ -54,6 +54,8 @@ int run_life_bench(const Arguments& arguments) {
   constexpr int64_t kCheckedGenerations = 16;
   constexpr double kLeastSeconds = 0.05;
   const int64_t largest = arguments.integer("largest", 64, 1 << 17).value_or(16384);
+  std::optional<WholeFile> file;
+  if (const auto path = arguments.text("plot")) file.emplace(*path, plot::kSvgKind);
   std::vector<LifeBackEnd> back_ends = life_back_ends(arguments);
   bool all_agree = true;
   print_line("| Side | Back end | G cell updates/s |\n|---|---|---|");
@@ -80,12 +82,13 @@ int run_life_bench(const Arguments& arguments) {
       flush_output();
     }
   }
-  if (const auto path = arguments.text("plot")) {
+  if (file) {
     std::vector<plot::Curve> curves(back_ends.size());
     std::ranges::transform(back_ends, curves.begin(), &LifeBackEnd::curve);
     plot::SvgPlot plot;
     plot.add_curves("Cell updates a second on a torus", "Cells a side", curves);
-    OutputFile(*path, OutputFile::Mode::kReplace).write(plot.document());
+    file->write(plot.document());
+    file->commit();
   }
   return all_agree ? kExitOk : kExitCheckFailed;
 }

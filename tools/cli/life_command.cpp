@@ -53,6 +53,14 @@ life::Pattern chosen_pattern(const Arguments& arguments) {
   return pattern;
 }
 
+constexpr FileKind kPngKind{"a PNG picture",
+                            [](std::string_view start) { return start.starts_with("\x89PNG"); }};
+constexpr FileKind kRleKind{"an RLE pattern", [](std::string_view start) {
+                              return text_starts_with(start, "#CXRLE") ||
+                                     start.starts_with("x = ") ||
+                                     start.find("\nx = ") != std::string_view::npos;
+                            }};
+
 // The states that --output shows.
 class LifeFilm {
  public:
@@ -68,8 +76,9 @@ class LifeFilm {
     if (is_animated)
       frames_ =
           lesser(arguments.integer("frames", 2, 10'000).value_or(kUsualFrames), generations + 1);
-    // A path that cannot be written should show before the work.
-    if (path_ && *path_ != "-") OutputFile(*path_, OutputFile::Mode::kAppend).write("");
+    if (!path_ || *path_ == "-") return;
+    check_outputs(arguments.operands(), {*path_});
+    file_.emplace(*path_, is_picture_ ? kPngKind : kRleKind);
   }
 
   int64_t frames() const { return frames_; }
@@ -84,15 +93,17 @@ class LifeFilm {
     shots_.push_back(pattern.field);
   }
 
-  void save(const life::Pattern& last) const {
+  void save(const life::Pattern& last) {
     if (!path_) return;
     const std::string contents = is_picture_ ? plot::life_png(shots_, view_) : rle_of(last);
     if (*path_ == "-") return print(contents);
-    OutputFile(*path_, OutputFile::Mode::kReplace).write(contents);
+    file_->write(contents);
+    file_->commit();
   }
 
  private:
   std::optional<std::string> path_;
+  std::optional<WholeFile> file_;
   bool is_picture_ = false;
   int64_t frames_ = 1;
   std::vector<life::Field> shots_;

@@ -82,9 +82,7 @@ MatchSettings match_settings(const Arguments& arguments, const EngineGameSetting
   settings.seconds = chosen_seconds(arguments).value_or(settings.seconds);
   settings.pgn_path = arguments.text("pgn");
   if (const std::optional<std::string> path = arguments.text("state")) {
-    if (settings.pgn_path && is_same_file(*path, *settings.pgn_path)) {
-      throw InputError("--state and --pgn name the same file");
-    }
+    check_outputs({}, {*path, settings.pgn_path.value_or("")});
     settings.state.emplace(*path, identity_of(play, openings, settings.sprt));
   }
   return settings;

@@ -22,7 +22,7 @@ struct CheckpointCounts {
 
 CheckpointFile::CheckpointFile(std::string path, const Rules& rules, const PackedState& root,
                                int depth, bool divide)
-    : file_(std::move(path), {"foxhound-perft", "1", "a count"},
+    : file_(std::move(path), {"foxhound-perft", 1, "a count"},
             {{"game", std::string(rules.name())},
              {"position", rules.format_position(root)},
              {"depth", std::to_string(depth)},

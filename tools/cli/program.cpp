@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdio>
 #include <iostream>
+#include <mutex>
 #include <new>
 
 #include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
 #include "protocol/console/conversation.hpp"
-#include "protocol/service/reporting/log.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/output.hpp"
 
@@ -111,24 +112,50 @@ int dispatch(std::span<const char* const> words) {
   return kExitOk;
 }
 
+// Allocates nothing, as memory may be what is lacking.
+void report_current_error() {
+  const auto report = [](const char* cause) {
+    static_cast<void>(std::fprintf(stderr, "foxhound: error: %s\n", cause));
+  };
+  try {
+    throw;
+  } catch (const OutputError& error) {
+    // A reader that has seen enough, such as `head`, needs no message.
+    if (error.code() != std::errc::broken_pipe) report(error.what());
+  } catch (const std::bad_alloc&) {
+    report("out of memory");
+  } catch (const std::system_error& error) {
+    const bool lacks_thread = error.code() == std::errc::resource_unavailable_try_again;
+    report(lacks_thread ? "out of memory or threads; give fewer --threads" : error.what());
+  } catch (const std::exception& error) {
+    report(error.what());
+  }
+}
+
+// For an exception that leaves any other thread. Files are written so that a kill does no harm.
+[[noreturn]] void end_on_uncaught_error() {
+  if (!std::current_exception()) std::abort();
+  static std::mutex first_thread;
+  first_thread.lock();
+  report_current_error();
+  std::_Exit(kExitUnusable);
+}
+
 }  // namespace
 
 int run_reporting_errors(const std::function<int()>& work) {
 #ifdef SIGPIPE
-  // A write to a closed pipe then fails like any other.
+  // A write to a closed pipe, or past the limit on a file's size, then fails like any other.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 #endif
+  std::set_terminate(end_on_uncaught_error);
   try {
     const int status = work();
     flush_output();
     return status;
-  } catch (const OutputError& error) {
-    // A reader that has seen enough, such as `head`, needs no message.
-    if (error.code() != std::errc::broken_pipe) log_error(error.what());
-  } catch (const std::bad_alloc&) {
-    log_error("out of memory");
-  } catch (const std::exception& error) {
-    log_error(error.what());
+  } catch (...) {
+    report_current_error();
   }
   return kExitUnusable;
 }

@@ -5,7 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "book/io/output_file.hpp"
+
 namespace foxhound::plot {
+
+inline constexpr FileKind kSvgKind{
+    "an SVG plot", [](std::string_view start) { return text_starts_with(start, "<svg"); }};
 
 struct Bar {
   std::string label;

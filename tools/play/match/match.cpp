@@ -21,7 +21,9 @@ Match::Match(MatchSettings settings, const Openings& openings, Warn warn)
     score_ = settings_.state->load();
     settings_.state->save(score_);  // Finds an unwritable path before any game is played.
   }
-  if (settings_.pgn_path) pgn_file_.emplace(*settings_.pgn_path, OutputFile::Mode::kAppend);
+  if (settings_.pgn_path)
+    pgn_file_.emplace(*settings_.pgn_path,
+                      FileKind{"a PGN", [](std::string_view) { return true; }});
   saved_pairs_ = count_pairs(score_.pairs);
   next_number_ = 2 * saved_pairs_;
   if (saved_pairs_ != 0) test();

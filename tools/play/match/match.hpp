@@ -55,7 +55,7 @@ class Match final : public Organiser {
   Warn warn_;
   RunTimer timer_;
   MatchScore score_;
-  std::optional<OutputFile> pgn_file_;
+  std::optional<AppendFile> pgn_file_;
   std::string unsaved_pgn_;
   std::map<uint64_t, PlayedGame> uncounted_;  // By number.
   uint64_t next_number_ = 0;

@@ -10,7 +10,7 @@ std::vector<StateFile::Row> score_rows(MatchScore& score) {
 }  // namespace
 
 MatchStateFile::MatchStateFile(std::string path, const MatchIdentity& identity)
-    : file_(std::move(path), {"foxhound-match", "1", "a match"}, identity) {}
+    : file_(std::move(path), {"foxhound-match", 1, "a match"}, identity) {}
 
 MatchScore MatchStateFile::load() const {
   MatchScore score;

@@ -165,6 +165,13 @@ class FileExporter {
   std::deque<std::future<ConvertedBlocks>> tasks_;  // Last, so that they end before the rest does.
 };
 
+bool is_export(std::string_view start) {
+  constexpr size_t kMagicBytes = 8;
+  const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
+  return start.starts_with(encode_training_header(0).substr(0, kMagicBytes)) ||
+         line.ends_with(" | 0.0") || line.ends_with(" | 0.5") || line.ends_with(" | 1.0");
+}
+
 }  // namespace
 
 ExportSummary export_positions(std::span<const std::string> paths, const ExportSettings& settings,
@@ -177,25 +184,17 @@ ExportSummary export_positions(std::span<const std::string> paths, const ExportS
 
 ExportSummary export_to_file(std::span<const std::string> paths, const ExportSettings& settings,
                              const std::string& output, const Warn& warn) {
-  if (stored_bytes(output) != 0 && decompressed(open_file(output))->starts_with(kGameFileMagic)) {
-    throw InputError(in_quotes(output) + " is a game file, which an export must not replace");
-  }
   const bool is_binary = settings.format == ExportFormat::kBinary;
-  // Opened late, so that an unusable input leaves an earlier export as it was.
-  std::optional<OutputFile> file;
-  const auto opened = [&]() -> OutputFile& {
-    if (file) return *file;
-    file.emplace(output, OutputFile::Mode::kReplace);
-    if (is_binary) file->write(encode_training_header(0));
-    return *file;
-  };
+  check_outputs({paths.begin(), paths.end()}, {output});
+  WholeFile file(output, {"an export", is_export});
+  if (is_binary) file.write(encode_training_header(0));
   const ExportSummary summary = export_positions(
-      paths, settings, [&](std::string_view bytes) { opened().write(bytes); }, warn);
-  OutputFile& finished = opened();
+      paths, settings, [&](std::string_view bytes) { file.write(bytes); }, warn);
   if (is_binary) {
-    finished.rewind();
-    finished.write(encode_training_header(summary.written));
+    file.rewind();
+    file.write(encode_training_header(summary.written));
   }
+  file.commit();
   return summary;
 }
 

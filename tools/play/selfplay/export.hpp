@@ -34,7 +34,7 @@ ExportSummary export_positions(std::span<const std::string> paths, const ExportS
                                const std::function<void(std::string_view)>& write,
                                const Warn& warn);
 
-// Replaces `output`, unless that is a game file. A binary file is marked complete only at the end.
+// Replaces only an earlier export, and only once the new one is whole.
 ExportSummary export_to_file(std::span<const std::string> paths, const ExportSettings& settings,
                              const std::string& output, const Warn& warn);
 

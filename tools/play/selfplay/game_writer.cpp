@@ -3,9 +3,10 @@
 namespace foxhound {
 
 GameWriter::GameWriter(const std::string& path, const Rules& rules, const Warn& warn)
-    : codec_(rules), file_(path, OutputFile::Mode::kAppend) {
-  file_.claim();
-  if (stored_bytes(path) == 0) {
+    : codec_(rules), file_(path, {"a Foxhound game file", [](std::string_view start) {
+                                    return start.starts_with(kGameFileMagic);
+                                  }}) {
+  if (file_.size() == 0) {
     file_.write(encode_file_header(rules.name()));
   } else {
     resume(path, rules, warn);
@@ -23,7 +24,7 @@ void GameWriter::resume(const std::string& path, const Rules& rules, const Warn&
   }
   found_damage_ = reader.damaged_stretches() != 0;
   if (const std::optional<uint64_t> tail = reader.torn_tail()) {
-    cut_file(path, *tail);
+    file_.cut(*tail);
     warn(reader.file_name() + " ended with a partly written block, which was cut off");
   }
 }

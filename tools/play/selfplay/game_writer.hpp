@@ -27,7 +27,7 @@ class GameWriter {
   void resume(const std::string& path, const Rules& rules, const Warn& warn);
 
   GameCodec codec_;
-  OutputFile file_;
+  AppendFile file_;
   GameBlock block_;
   uint64_t bytes_written_ = 0;
   bool found_damage_ = false;

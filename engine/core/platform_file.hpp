@@ -1,0 +1,34 @@
+// What safe writing needs from the operating system.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace foxhound {
+
+// An unbuffered file that child processes do not inherit. Faults throw std::system_error.
+class WritableFile {
+ public:
+  // Creates the file if need be, and keeps what it holds.
+  explicit WritableFile(const std::string& path);
+  WritableFile(const WritableFile&) = delete;
+  WritableFile& operator=(const WritableFile&) = delete;
+  ~WritableFile();
+
+  void write(std::string_view bytes) const;
+  void seek(uint64_t offset) const;
+  void resize(uint64_t bytes) const;
+  // Returns once the disk has all that was written.
+  void sync() const;
+
+  // False if another open file holds the lock, which lasts until it is closed or its process dies.
+  bool try_lock() const;
+  // Whether `path` still names this file.
+  bool is_at(const std::string& path) const;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace foxhound
