@@ -24,5 +24,6 @@ Command selfplay_command();
 Command serve_command();
 Command serve_load_command();
 Command solve_command();
+Command tune_command();
 
 }  // namespace foxhound::cli

@@ -1,5 +1,6 @@
 #include "protocol/service/session/session.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "book/syzygy/syzygy.hpp"
@@ -58,6 +59,14 @@ bool Session::choose_weights() {
 void Session::set_tunable(const TunableInfo& tunable, int value) {
   if (std::exchange(profile_.tunables.*tunable.field, static_cast<int16_t>(value)) != value)
     rebuild_search();
+}
+
+void Session::set_tunables(const Tunables& values) {
+  const Tunables old = std::exchange(profile_.tunables, values);
+  const auto differs = [&](const TunableInfo& info) {
+    return old.*info.field != values.*info.field;
+  };
+  if (std::ranges::any_of(kTunableList, differs)) rebuild_search();
 }
 
 void Session::set_threads(int count) {

@@ -44,6 +44,7 @@ class Session final : public GameSetup {
   // A built-in evaluation that stands in for the net in the games that have it. Empty for none.
   void set_personality(std::string_view name);
   void set_tunable(const TunableInfo& tunable, int value);
+  void set_tunables(const Tunables& values);
   void set_threads(int count);
   void set_table_size(size_t mib);
   // Empty means none. It says what it has found, and what it has skipped.

@@ -30,6 +30,7 @@ class GameLoop {
   struct Table {
     LiveGame game;
     std::array<uint8_t, 2> players;
+    std::shared_ptr<const std::array<Variation, 2>> variations;
     std::array<uint32_t, 2> turns_taken = {};  // By player.
   };
 
@@ -38,7 +39,8 @@ class GameLoop {
       std::optional<GameOrder> order = organiser_.next_game();
       if (!order) return;
       Table table{{rules_, adjudication_, order->number, std::move(order->opening)},
-                  order->players};
+                  order->players,
+                  std::move(order->variations)};
       if (free_.empty()) {
         waiting_.push_back(tables_.size());
         tables_.push_back(std::move(table));
@@ -55,6 +57,7 @@ class GameLoop {
       Table& table = tables_[waiting_.front()];
       const uint8_t player = table.players[index(table.game.side())];
       Job job = job_for(table.game, players_[player]);
+      if (table.variations) job.tunables.set((*table.variations)[player].tunables);
       job.id = waiting_.front();
       job.series = {static_cast<uint32_t>(job.id), table.turns_taken[player] + 1};
       if (!runner_.try_submit(job)) return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "engine/search/jobs/job.hpp"
@@ -9,10 +10,17 @@
 
 namespace foxhound {
 
+// What one game changes in a player's settings.
+struct Variation {
+  Tunables tunables;                                           // For Foxhound inside this process.
+  std::vector<std::pair<std::string, std::string>> options{};  // For an outside engine.
+};
+
 struct GameOrder {
   uint64_t number = 0;
   Opening opening;
-  std::array<uint8_t, 2> players = {};  // By side.
+  std::array<uint8_t, 2> players = {};                                   // By side.
+  std::shared_ptr<const std::array<Variation, 2>> variations = nullptr;  // By player.
 };
 
 // Decides which games are played, and takes them when they end. Calls never overlap.

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "engine/search/jobs/limits.hpp"
-#include "tools/play/games/live_game.hpp"
+#include "tools/play/games/game_loop.hpp"
 #include "tools/play/match/player_spec.hpp"
 
 namespace foxhound {
@@ -59,8 +59,8 @@ class Contestant {
 
   virtual bool has_gpu() const { return false; }
 
-  // Before its first move of a game, off the clock.
-  virtual void prepare(const Opening& opening) = 0;
+  // Before its first move of a game, off the clock. `variation` may be null.
+  virtual void prepare(const Opening& opening, const Variation* variation) = 0;
   // Plays a move in `game`, and charges its own clock.
   virtual void move(LiveGame& game, GameClocks& clocks) = 0;
 };

@@ -17,7 +17,10 @@ class BatchedContestant final : public Contestant {
   BatchedContestant(const PlayerSpec& spec, const GameModule& game)
       : limits_(spec.job(0)), runner_(open_cpu_runner(game, {spec.profile}, 1)) {}
 
-  void prepare(const Opening& /*opening*/) override { limits_.series.turn = 1; }
+  void prepare(const Opening& /*opening*/, const Variation* variation) override {
+    limits_.series.turn = 1;
+    if (variation != nullptr) limits_.tunables.set(variation->tunables);
+  }
 
   void move(LiveGame& game, GameClocks& /*clocks*/) override {
     while (!runner_->try_submit(job_for(game, limits_))) runner_->wait();
@@ -98,7 +101,7 @@ class EngineGames {
   void serve(Board& board) {
     for (std::optional<GameOrder>& order = board.order; order; order = next_order()) {
       LiveGame game(game_.rules(), settings_.adjudication, order->number, order->opening);
-      play(game, order->players, board.contestants);
+      play(game, *order, board.contestants);
       if (!game.is_over()) return;
       const std::scoped_lock lock(mutex_);
       organiser_.finish(game.take());
@@ -117,7 +120,8 @@ class EngineGames {
                                 settings_.notify);
   }
 
-  void play(LiveGame& game, std::array<uint8_t, 2> players, const Contestants& contestants) const {
+  void play(LiveGame& game, const GameOrder& order, const Contestants& contestants) const {
+    const auto& players = order.players;
     GameClocks clocks;
     for (const int side : {0, 1}) {
       if (const auto& control = settings_.players[players[side]].clock) {
@@ -126,8 +130,10 @@ class EngineGames {
     }
     try {
       while (!game.is_over() && !stopping_) {
-        Contestant& mover = *contestants[players[index(game.side())]];
-        if (game.played().plies.size() < 2) mover.prepare(game.played().opening);
+        const uint8_t player = players[index(game.side())];
+        Contestant& mover = *contestants[player];
+        if (game.played().plies.size() < 2)
+          mover.prepare(order.opening, order.variations ? &(*order.variations)[player] : nullptr);
         mover.move(game, clocks);
       }
     } catch (const Forfeit& forfeit) {

@@ -55,9 +55,18 @@ std::string go_command(const PlayerSpec& spec, const GameClocks& clocks, Side mo
   return command;
 }
 
-std::string advertised_option(std::string_view text) {
+EngineOption advertised_option(std::string_view text) {
   take_word(text);
-  return std::string(trim(text.substr(0, text.find(" type "))));
+  const size_t name_end = std::min(text.find(" type "), text.size());
+  EngineOption option{std::string(trim(text.substr(0, name_end))), {}};
+  std::string_view key;
+  for (const std::string_view word : split_words(text.substr(name_end))) {
+    if (key == "type" && option.type.empty()) option.type = word;
+    if (key == "min") option.lowest = parse_integer(word).value_or(option.lowest);
+    if (key == "max") option.highest = parse_integer(word).value_or(option.highest);
+    key = word;
+  }
+  return option;
 }
 
 void SearchInfo::read(std::string_view text) {

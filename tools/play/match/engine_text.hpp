@@ -8,8 +8,15 @@ namespace foxhound {
 std::string position_command(const Rules& rules, const PlayedGame& game);
 std::string go_command(const PlayerSpec& spec, const GameClocks& clocks, Side mover);
 
-// The name in an `option` line, from the text after that word.
-std::string advertised_option(std::string_view text);
+struct EngineOption {
+  std::string name;
+  std::string type;
+  int64_t lowest = INT64_MIN;
+  int64_t highest = INT64_MAX;
+};
+
+// From the text after the word `option`.
+EngineOption advertised_option(std::string_view text);
 
 // What the `info` lines of one search have said about its best line.
 struct SearchInfo {

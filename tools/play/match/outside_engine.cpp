@@ -25,6 +25,8 @@ class OutsideEngine final : public Contestant {
     while (process_->read(ignored, deadline) == ChildProcess::Status::kDone) ignored.clear();
   }
 
+  const std::vector<EngineOption>& options() const { return options_; }
+
   void launch() {
     try {
       process_.emplace(spec_.command);
@@ -42,11 +44,14 @@ class OutsideEngine final : public Contestant {
     wait_until_ready();
   }
 
-  void prepare(const Opening& opening) override {
+  void prepare(const Opening& opening, const Variation* variation) override {
     if (!process_) launch();
     allow(patience_.timeout, Ending::kEngineFailed);
     if (std::exchange(plays_chess960_, opening.chess960) != opening.chess960) {
       set_option("UCI_Chess960", opening.chess960 ? "true" : "false");
+    }
+    if (variation != nullptr) {
+      for (const auto& [name, value] : variation->options) set_option(name, value);
     }
     send(protocol() + "newgame");
     wait_until_ready();
@@ -85,8 +90,8 @@ class OutsideEngine final : public Contestant {
   }
 
   bool has_option(std::string_view name) const {
-    return std::ranges::any_of(options_,
-                               [&](const auto& own) { return equals_ignoring_case(own, name); });
+    return std::ranges::any_of(
+        options_, [&](const auto& own) { return equals_ignoring_case(own.name, name); });
   }
 
   // An option that went unheard would make the whole match measure something else.
@@ -166,16 +171,14 @@ class OutsideEngine final : public Contestant {
   Patience patience_;
   std::optional<ChildProcess> process_;
   std::string unread_;
-  std::vector<std::string> options_;
+  std::vector<EngineOption> options_;
   bool plays_chess960_ = false;
   Clock::time_point deadline_;
   Ending when_late_ = Ending::kEngineFailed;
 };
 
-}  // namespace
-
-std::unique_ptr<Contestant> start_outside_engine(const PlayerSpec& spec, const Rules& rules,
-                                                 Patience patience) {
+std::unique_ptr<OutsideEngine> launched_engine(const PlayerSpec& spec, const Rules& rules,
+                                               Patience patience) {
   auto engine = std::make_unique<OutsideEngine>(spec, rules, patience);
   try {
     engine->launch();
@@ -184,6 +187,18 @@ std::unique_ptr<Contestant> start_outside_engine(const PlayerSpec& spec, const R
                      " cannot play: " + forfeit.what());
   }
   return engine;
+}
+
+}  // namespace
+
+std::unique_ptr<Contestant> start_outside_engine(const PlayerSpec& spec, const Rules& rules,
+                                                 Patience patience) {
+  return launched_engine(spec, rules, patience);
+}
+
+std::vector<EngineOption> list_engine_options(const PlayerSpec& spec, const Rules& rules,
+                                              Patience patience) {
+  return launched_engine(spec, rules, patience)->options();
 }
 
 }  // namespace foxhound

@@ -12,8 +12,7 @@ class SessionPlayer final : public Contestant {
       : spec_(spec), turns_(turns), patience_(patience), session_(notify) {
     session_.set_game(game);
     session_.set_eval_file(spec.eval_file);
-    for (const TunableInfo& tunable : kTunableList)
-      session_.set_tunable(tunable, spec.profile.tunables.*tunable.field);
+    session_.set_tunables(spec.profile.tunables);
     session_.set_device(device);
     // No pipe lies between it and the clock.
     session_.play_settings().move_overhead = Milliseconds(0);
@@ -23,7 +22,14 @@ class SessionPlayer final : public Contestant {
 
   bool has_gpu() const override { return session_.has_gpu(); }
 
-  void prepare(const Opening& /*opening*/) override { session_.clear(); }
+  void prepare(const Opening& /*opening*/, const Variation* variation) override {
+    if (variation != nullptr) {
+      const bool had_gpu = has_gpu();
+      session_.set_tunables(variation->tunables);
+      if (had_gpu && !has_gpu()) session_.require_device();
+    }
+    session_.clear();
+  }
 
   void move(LiveGame& game, GameClocks& clocks) override {
     std::optional<GameClock>& clock = clocks[index(game.side())];

@@ -1,0 +1,108 @@
+#include "tools/play/tune/tune_report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "tools/play/games/report_text.hpp"
+
+namespace foxhound {
+namespace {
+
+constexpr size_t kCoursesInRow = 4;
+constexpr size_t kCourseWidth = 280;
+constexpr size_t kCourseHeight = 170;
+
+// The start is a dashed line. The scale shows at least c_end on each side of it, so that noise
+// does not look like a trend.
+std::string course_panel(const Parameter& parameter, const TuneProgress& progress, size_t index) {
+  const size_t width = progress.spsa.values.size();
+  std::vector<std::pair<uint64_t, double>> points;
+  for (size_t sample = 0; sample * width < progress.course.size(); ++sample)
+    points.emplace_back(sample * progress.stride, progress.course[sample * width + index]);
+  points.emplace_back(progress.pairs, progress.spsa.values[index]);
+  double low = std::max(parameter.value - parameter.c_end, parameter.lowest);
+  double high = std::min(parameter.value + parameter.c_end, parameter.highest);
+  for (const auto& [pairs, value] : points) {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  const auto up = [&](double value) { return 140 - 110 * (value - low) / (high - low); };
+  const double across = 210 / static_cast<double>(std::max<uint64_t>(progress.pairs, 1));
+  std::string line;
+  for (const auto& [pairs, value] : points)
+    line += fmt::format("{:.1f},{:.1f} ", 60 + across * static_cast<double>(pairs), up(value));
+  return fmt::format(
+      R"svg(<g transform="translate({},{})">
+<text x="10" y="20" font-weight="bold">{}: {:.5g}</text>
+<rect x="60" y="30" width="210" height="110" fill="none" stroke="#ddd"/>
+<path d="M60 {:.1f}h210" stroke="#888" stroke-dasharray="4"/>
+<polyline points="{}" fill="none" stroke="#0072b2" stroke-width="2"/>
+<g text-anchor="end"><text x="55" y="38">{:.4g}</text><text x="55" y="140">{:.4g}</text>
+<text x="270" y="155">{} games</text></g></g>
+)svg",
+      index % kCoursesInRow * kCourseWidth, index / kCoursesInRow * kCourseHeight,
+      escape_markup(parameter.name), points.back().second, up(parameter.value), line, high, low,
+      2 * progress.pairs);
+}
+
+}  // namespace
+
+std::string TuneReport::text() const {
+  size_t width = 9;
+  for (const Parameter& parameter : parameters) width = std::max(width, parameter.name.size());
+  std::string text =
+      fmt::format("{:<{}} {:>10} {:>10}  Elo of + over -\n", "parameter", width, "start", "end");
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Estimate elo = estimate_strength(progress.spsa.plus_pairs[i]).elo;
+    text += fmt::format("{:<{}} {:>10.6g} {:>10.6g}  {}\n", parameters[i].name, width,
+                        parameters[i].value, progress.spsa.values[i],
+                        std::isfinite(elo.error)
+                            ? fmt::format("{:+7.2f} +/- {:.2f}", elo.value, elo.error)
+                            : "n/a");
+  }
+  return text + fmt::format("games: {}\nforfeits: {}\ndevice: {}\nnodes: {}\nseconds: {:.3f}\n",
+                            2 * progress.pairs, progress.forfeits, used_gpu ? "gpu" : "cpu", nodes,
+                            seconds);
+}
+
+std::string TuneReport::json() const {
+  using Json = nlohmann::ordered_json;
+  Json rows = Json::array();
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Estimate elo = estimate_strength(progress.spsa.plus_pairs[i]).elo;
+    rows.push_back({{"name", parameters[i].name},
+                    {"start", parameters[i].value},
+                    {"end", progress.spsa.values[i]},
+                    {"elo", std::round(100 * elo.value) / 100},
+                    {"elo_error", std::round(100 * elo.error) / 100},
+                    {"pentanomial", progress.spsa.plus_pairs[i]}});
+  }
+  const Json report = {{"games", 2 * progress.pairs},
+                       {"parameters", rows},
+                       {"forfeits", progress.forfeits},
+                       {"device", used_gpu ? "gpu" : "cpu"},
+                       {"nodes", nodes},
+                       {"seconds", std::round(1000 * seconds) / 1000}};
+  return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string TuneReport::tuned_list() const {
+  std::vector<Parameter> tuned = parameters;
+  for (size_t i = 0; i < tuned.size(); ++i) tuned[i].value = progress.spsa.values[i];
+  return format_parameter_list(tuned);
+}
+
+std::string TuneReport::plot() const {
+  const size_t count = parameters.size();
+  std::string picture = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="{}" font-family="sans-serif")"
+      R"( font-size="12"><rect width="100%" height="100%" fill="white"/>)"
+      "\n",
+      std::min(count, kCoursesInRow) * kCourseWidth,
+      (count + kCoursesInRow - 1) / kCoursesInRow * kCourseHeight);
+  for (size_t i = 0; i < count; ++i) picture += course_panel(parameters[i], progress, i);
+  return picture + "</svg>\n";
+}
+
+}  // namespace foxhound
