@@ -49,7 +49,7 @@ std::unique_ptr<ByteStream> decompressed(std::unique_ptr<ByteStream> source);
 // Whether it would unpack this. Consumes nothing.
 bool is_compressed(ByteStream& source);
 
-// Turns UTF-16 into UTF-8. Other text passes through.
+// Turns UTF-16 and UTF-32 into UTF-8. Other text passes through.
 std::unique_ptr<ByteStream> narrowed(std::unique_ptr<ByteStream> source);
 
 }  // namespace foxhound

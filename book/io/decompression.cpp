@@ -2,6 +2,7 @@
 #include <bzlib.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <new>
 
@@ -115,6 +116,9 @@ class ZstdStream final : public ArchiveStream {
  public:
   explicit ZstdStream(std::unique_ptr<ByteStream> source) : ArchiveStream(std::move(source)) {
     if (!zstd_) throw std::bad_alloc();
+    // For `zstd --long=31`. Neither libarchive nor Boost.Iostreams can ask for this.
+    ZSTD_DCtx_setParameter(zstd_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
   }
 
  private:
@@ -122,6 +126,7 @@ class ZstdStream final : public ArchiveStream {
     ZSTD_inBuffer from{input.data(), input.size(), 0};
     ZSTD_outBuffer to{output.data(), output.size(), 0};
     const size_t status = ZSTD_decompressStream(zstd_.get(), &to, &from);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     if (ZSTD_isError(status) != 0) refuse(ZSTD_getErrorName(status));
     return {from.pos, to.pos, status == 0};
   }
@@ -132,9 +137,12 @@ class ZstdStream final : public ArchiveStream {
 bool is_gzip(ByteStream& source) { return source.starts_with("\x1F\x8B"); }
 bool is_bzip2(ByteStream& source) { return source.starts_with("BZh"); }
 
-// The second is the skippable frame that pzstd writes first.
+// It may start with any of the 16 skippable frames.
 bool is_zstd(ByteStream& source) {
-  return source.starts_with("\x28\xB5\x2F\xFD") || source.starts_with("\x50\x2A\x4D\x18");
+  for (char kind = 0x50; kind < 0x60; ++kind) {
+    if (source.starts_with(kind + std::string("\x2A\x4D\x18"))) return true;
+  }
+  return source.starts_with("\x28\xB5\x2F\xFD");
 }
 
 }  // namespace

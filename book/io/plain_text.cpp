@@ -1,36 +1,115 @@
 #include "book/io/plain_text.hpp"
 
-#include <optional>
+#include <iconv.h>
 
-#include "engine/core/utf8.hpp"
+#include <algorithm>
+#include <bit>
+#include <boost/locale/utf.hpp>
+#include <cerrno>
+
+#include "book/io/byte_stream.hpp"
+#include "engine/core/input_error.hpp"
 
 namespace foxhound {
 namespace {
 
-std::optional<std::string_view> plain_spelling(char32_t character) {
-  constexpr std::pair<std::u32string_view, std::string_view> kSpellings[] = {
-      {U"\u00A0\u2002\u2003\u2007\u2009\u202F\u3000", " "},
-      {U"\u00AD\u200B\u200E\u200F\u2060\uFEFF♙♟", ""},
-      {U"‐‑‒–—−", "-"},
-      {U"“”„", "\""},
-      {U"…", "..."},
-      {U"½", "1/2"},
-      {U"×", "x"},
-      {U"†‡", "+"},
-      {U"♔♚", "K"},
-      {U"♕♛", "Q"},
-      {U"♖♜", "R"},
-      {U"♗♝", "B"},
-      {U"♘♞", "N"},
-  };
-  if (character < 0x80) return std::nullopt;
-  for (const auto& [characters, spelling] : kSpellings) {
-    if (characters.find(character) != std::u32string_view::npos) return spelling;
+constexpr std::string_view kReplacement = "\uFFFD";
+
+class Decoder {
+ public:
+  // `unit` is the size of the charset's shortest character.
+  Decoder(const std::string& charset, size_t unit)
+      : iconv_(iconv_open("UTF-8", charset.c_str())), unit_(unit) {
+    if (reinterpret_cast<intptr_t>(iconv_) == -1)
+      throw InputError("the charset " + in_quotes(charset) + " is unknown");
   }
-  return std::nullopt;
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
+  ~Decoder() { iconv_close(iconv_); }
+
+  // Leaves an unfinished last character in `bytes`.
+  std::string take(std::string& bytes) {
+    std::string text;
+    char* from = bytes.data();
+    size_t left = bytes.size();
+    for (int fault = 0; left > 0 && fault != EINVAL;) {
+      char buffer[4096];
+      char* to = buffer;
+      size_t room = sizeof(buffer);
+      fault = iconv(iconv_, &from, &left, &to, &room) == SIZE_MAX ? errno : 0;
+      text.append(buffer, to);
+      if (fault != EILSEQ) continue;
+      text += kReplacement;
+      from += unit_;
+      left -= unit_;
+    }
+    bytes.erase(0, bytes.size() - left);
+    return text;
+  }
+
+ private:
+  iconv_t iconv_;
+  size_t unit_;
+};
+
+class DecodedStream final : public ByteStream {
+ public:
+  DecodedStream(std::unique_ptr<ByteStream> source, const std::string& charset, size_t unit)
+      : ByteStream(source->name()), source_(std::move(source)), decoder_(charset, unit) {}
+
+ private:
+  std::string_view read_chunk() override {
+    for (auto chunk = source_->read(); !chunk.empty(); chunk = source_->read()) {
+      text_ = decoder_.take(bytes_.append(chunk));
+      if (!text_.empty()) return text_;
+    }
+    if (!bytes_.empty()) throw InputError(name() + " ends in the middle of a character");
+    return {};
+  }
+
+  std::unique_ptr<ByteStream> source_;
+  Decoder decoder_;
+  std::string bytes_;
+  std::string text_;
+};
+
+std::string_view plain_spelling(std::string_view character) {
+  constexpr std::pair<std::string_view, std::string_view> kSpellings[] = {
+      {"\u00A0\u2002\u2003\u2007\u2009\u202F\u3000", " "},
+      {"\u00AD\u200B\u200E\u200F\u2060\uFEFF♙♟", ""},
+      {"‐‑‒–—−", "-"},
+      {"“”„", "\""},
+      {"…", "..."},
+      {"½", "1/2"},
+      {"×", "x"},
+      {"†‡", "+"},
+      {"♔♚", "K"},
+      {"♕♛", "Q"},
+      {"♖♜", "R"},
+      {"♗♝", "B"},
+      {"♘♞", "N"},
+  };
+  for (const auto& [characters, spelling] : kSpellings) {
+    if (characters.find(character) != std::string_view::npos) return spelling;
+  }
+  return character;
 }
 
 }  // namespace
+
+std::unique_ptr<ByteStream> narrowed(std::unique_ptr<ByteStream> source) {
+  using namespace std::string_view_literals;
+  constexpr std::pair<std::string_view, const char*> kByteOrderMarks[] = {
+      {"\xFF\xFE\0\0"sv, "UTF-32LE"},
+      {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+      {"\xFF\xFE", "UTF-16LE"},
+      {"\xFE\xFF", "UTF-16BE"}};
+  for (const auto& [mark, charset] : kByteOrderMarks) {
+    if (source->starts_with(mark))
+      return std::make_unique<DecodedStream>(std::move(source), charset, mark.size());
+  }
+  return source;
+}
 
 bool is_ascii(std::string_view text) {
   unsigned char all_bits = 0;
@@ -38,22 +117,33 @@ bool is_ascii(std::string_view text) {
   return all_bits < 0x80;
 }
 
-std::string as_utf8(std::string_view text) {
-  if (is_ascii(text)) return std::string(text);
-  std::string utf8;
-  while (!text.empty()) append_utf8(utf8, take_character(text));
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  for (auto next = text.begin(); next != text.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) return false;
+  }
+  return true;
+}
+
+std::string decoded(std::string_view text, const std::string& charset) {
+  std::string bytes(text);
+  std::string utf8 = Decoder(charset, 1).take(bytes);
+  if (!bytes.empty()) utf8 += kReplacement;
   return utf8;
 }
 
+std::string as_utf8(std::string_view text) {
+  return is_utf8(text) ? std::string(text) : decoded(text, "CP1252");
+}
+
 std::string without_typography(std::string_view text) {
+  const std::string utf8 = as_utf8(text);
   std::string plain;
-  while (!text.empty()) {
-    const char32_t character = take_character(text);
-    if (const auto spelling = plain_spelling(character)) {
-      plain += *spelling;
-    } else {
-      append_utf8(plain, character);
-    }
+  for (std::string_view rest = utf8; !rest.empty();) {
+    const int length = std::countl_one(static_cast<unsigned char>(rest.front()));
+    const std::string_view character = rest.substr(0, std::max(length, 1));
+    plain += length == 0 ? character : plain_spelling(character);
+    rest.remove_prefix(character.size());
   }
   return plain;
 }

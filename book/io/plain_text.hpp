@@ -1,3 +1,4 @@
+// From bytes to text. iconv does all the converting.
 #pragma once
 
 #include <string>
@@ -6,8 +7,12 @@
 namespace foxhound {
 
 bool is_ascii(std::string_view text);
+bool is_utf8(std::string_view text);
 
-// Bytes that are not UTF-8 are taken as Windows-1252.
+// What the charset cannot read becomes U+FFFD. Throws InputError for an unknown charset.
+std::string decoded(std::string_view text, const std::string& charset);
+
+// For showing a text of no stated charset: if it is not UTF-8, it is taken as Windows-1252.
 std::string as_utf8(std::string_view text);
 
 // Undoes what word processors and web pages do to moves and positions: special spaces, dashes and

@@ -108,6 +108,7 @@ class PatternReader {
     } else if (tag == "#r" || (tag == "#R" && has_blocks_)) {
       rule_ = trim(line);
     } else if (tag == "#P" && has_blocks_) {
+      if (trim(line).empty()) line = "0 0";
       block_left_ = life_number(take_word(line));
       y_ = life_number(line);
     } else if (tag == "#CXRLE") {

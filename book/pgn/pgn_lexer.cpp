@@ -69,19 +69,57 @@ std::string_view without_move_number(std::string_view symbol) {
   return symbol.substr(std::min(symbol.find_first_not_of('.', digits), symbol.size()));
 }
 
-std::string_view result_named(std::string_view symbol) {
-  if (symbol == "1-0" || symbol == "1:0") return "1-0";
-  if (symbol == "0-1" || symbol == "0:1") return "0-1";
-  if (symbol == "1/2-1/2" || symbol == "1/2" || symbol == "1/2:1/2") return "1/2-1/2";
-  return symbol == "*" ? "*" : "";
+// Removes one side's points, and returns them doubled.
+std::optional<int> take_half_points(std::string_view& text) {
+  constexpr std::pair<std::string_view, int> kScores[] = {
+      {"1/2", 1}, {"0.5", 1}, {"0,5", 1}, {".5", 1}, {"=", 1}, {"1.0", 2}, {"1,0", 2},
+      {"0.0", 0}, {"0,0", 0}, {"1", 2},   {"0", 0},  {"O", 0}, {"2", 4},   {"3", 6}};
+  for (const auto& [spelling, half_points] : kScores) {
+    if (!text.starts_with(spelling)) continue;
+    text.remove_prefix(spelling.size());
+    // Forfeits are written 1F-0F or 1-0ff.
+    while (!text.empty() && to_lower(text.front()) == 'f') text.remove_prefix(1);
+    return half_points;
+  }
+  return std::nullopt;
+}
+
+// Removes a pair of scores such as 1-0, 0,5 : 0,5 or 1-O. It leaves 0-0 and 1.0-0, which may
+// castle.
+std::string_view take_scores(std::string_view& text) {
+  std::string_view rest = text;
+  const std::optional<int> white = take_half_points(rest);
+  if (!white || !(take_sign(rest, '-') || take_sign(rest, ':'))) return {};
+  skip_spaces(rest);
+  const std::optional<int> black = take_half_points(rest);
+  if (!black || (!rest.empty() && (is_name_letter(rest[0]) || rest[0] == '-' || rest[0] == '/')))
+    return {};
+  const std::string_view written = text.substr(0, text.size() - rest.size());
+  const bool has_no_points = *white + *black == 0;
+  if (written == "1.0-0" || written == "1.0-O" ||
+      (has_no_points && written.find_first_of(":.,fF") == kNowhere))
+    return {};
+  text = rest.substr(rest.starts_with('.') ? 1 : 0);
+  if (*white == *black) return has_no_points ? "*" : "1/2-1/2";
+  return *white > *black ? "1-0" : "0-1";
+}
+
+// As in `White resigns`.
+bool tells_of_the_end(std::string_view word) {
+  constexpr std::string_view kWords[] = {"white",     "black",     "resigns", "resigned", "wins",
+                                         "won",       "draw",      "drawn",   "agreed",   "mate",
+                                         "checkmate", "stalemate", "forfeit"};
+  return std::ranges::any_of(kWords, [&](auto each) { return equals_ignoring_case(each, word); });
 }
 
 // Such as !?, +- or $14. N marks a novelty and D a diagram.
 bool is_annotation(std::string_view symbol) {
   if (symbol.starts_with('$')) return symbol.find_first_not_of(kDigits, 1) == kNowhere;
-  if (symbol == "N" || symbol == "D" || symbol == "e.p." || symbol == "ep") return true;
-  const bool is_null_move = symbol.starts_with("--") || symbol == "@@@@";
-  return !is_null_move && std::ranges::none_of(symbol, is_name_letter);
+  if (symbol == "N" || symbol == "D") return true;
+  const auto last = std::find_if(symbol.rbegin(), symbol.rend(), is_name_letter);
+  const std::string_view word(symbol.begin(), last.base());
+  if (word.empty()) return !symbol.starts_with("--") && symbol != "@@@@";
+  return word == "e.p" || word == "ep" || (word.size() > 2 && tells_of_the_end(word));
 }
 
 // Drops an evaluation such as +/- or ± that touches its move.
@@ -96,6 +134,17 @@ std::string_view without_evaluation(std::string_view symbol) {
 }  // namespace
 
 bool starts_with_pgn_tag(std::string_view text) { return !take_tag_name(text).empty(); }
+
+std::string_view pgn_result_named(std::string_view text) {
+  constexpr std::pair<std::string_view, std::string_view> kOthers[] = {
+      {"*", "*"},    {"1/2", "1/2-1/2"}, {"draw", "1/2-1/2"}, {"=", "1/2-1/2"},
+      {"+-", "1-0"}, {"+/-", "1-0"},     {"+:-", "1-0"},      {"+--", "1-0"},
+      {"-+", "0-1"}, {"-/+", "0-1"},     {"-:+", "0-1"},      {"--+", "0-1"}};
+  for (const auto& [spelling, result] : kOthers) {
+    if (equals_ignoring_case(text, spelling)) return result;
+  }
+  return take_scores(text);
+}
 
 PgnToken PgnLexer::next() {
   if (detail_ == PgnDetail::kMainLine) return find_token();
@@ -125,8 +174,8 @@ void PgnLexer::keep_marks(std::string_view marks) {
 void PgnLexer::count_kept(size_t bytes) {
   kept_bytes_ += bytes;
   if (kept_bytes_ <= kMostKeptMib << 20) return;
-  throw InputError("the game at line " + std::to_string(lines_.line_number()) + " of " +
-                   lines_.name() + " takes more than " + std::to_string(kMostKeptMib) + " MiB");
+  throw InputError("the game at line " + std::to_string(line_number_) + " of " + lines_.name() +
+                   " takes more than " + std::to_string(kMostKeptMib) + " MiB");
 }
 
 PgnToken PgnLexer::find_token() {
@@ -145,7 +194,14 @@ PgnToken PgnLexer::find_token() {
 }
 
 bool PgnLexer::next_line() {
-  const std::optional<std::string_view> line = lines_.next();
+  std::optional<std::string_view> line;
+  if (lines_ahead_.empty()) {
+    line = lines_.next();
+  } else {
+    line = line_ = std::move(lines_ahead_.front());
+    lines_ahead_.pop_front();
+  }
+  line_number_ = lines_.line_number() - std::ssize(lines_ahead_);
   rest_ = line.value_or("");
   follows_blank_line_ = std::exchange(line_is_blank_, trim(rest_).empty());
   line_is_plain_ = false;
@@ -153,7 +209,7 @@ bool PgnLexer::next_line() {
 }
 
 PgnToken PgnLexer::token(Kind kind, std::string text) const {
-  return {kind, std::move(text), {}, lines_.line_number(), follows_blank_line_};
+  return {kind, std::move(text), {}, line_number_, follows_blank_line_};
 }
 
 std::optional<PgnToken> PgnLexer::take_token() {
@@ -168,13 +224,34 @@ std::optional<PgnToken> PgnLexer::take_token() {
   return std::nullopt;
 }
 
+// Whether the next brace, if it is near, is a closing one.
+bool PgnLexer::comment_closes_later() {
+  constexpr size_t kFarthestBytes = 65'536;
+  rest_ = line_ = std::string(rest_);
+  std::string_view line = rest_;
+  for (size_t ahead = 0, bytes = 0; bytes < kFarthestBytes; line = lines_ahead_[ahead++]) {
+    if (const size_t brace = line.find_first_of("{}"); brace != kNowhere) return line[brace] == '}';
+    bytes += line.size() + 1;
+    if (ahead < lines_ahead_.size()) continue;
+    const std::optional<std::string_view> next = lines_.next();
+    if (!next) break;
+    lines_ahead_.emplace_back(*next);
+  }
+  return false;
+}
+
 std::optional<PgnToken> PgnLexer::take_comment() {
-  const int64_t first_line = lines_.line_number();
+  const int64_t first_line = line_number_;
+  bool is_known_closed = false;
   keep_comment(rest_.substr(0, rest_.find('}')));
   while (rest_.find('}') == kNowhere) {
-    // Otherwise a missing brace would swallow the games that follow.
-    const bool has_ended = !next_line() || (starts_with_pgn_tag(rest_) &&
-                                            (follows_blank_line_ || rest_.starts_with("[Event ")));
+    bool has_ended = !next_line();
+    // A missing brace must not swallow the games that follow.
+    if (!has_ended && !is_known_closed && starts_with_pgn_tag(rest_) &&
+        (follows_blank_line_ || rest_.starts_with("[Event "))) {
+      is_known_closed = comment_closes_later();
+      has_ended = !is_known_closed;
+    }
     if (!has_ended) {
       keep_comment(rest_.substr(0, rest_.find('}')), true);
       continue;
@@ -217,18 +294,23 @@ std::string_view PgnLexer::peek_symbol() const {
 
 std::optional<PgnToken> PgnLexer::take_symbol() {
   std::string_view symbol = peek_symbol();
-  if (!is_ascii(symbol) && !std::exchange(line_is_plain_, true)) {
+  // The dash of a result such as 1 – 0 stands apart.
+  const bool may_be_typeset = !is_ascii(symbol.size() == 1 ? rest_.substr(0, 3) : symbol);
+  if (may_be_typeset && !std::exchange(line_is_plain_, true)) {
     // Comments and tags keep their own spelling.
     const size_t end = std::min(rest_.find_first_of("{;["), rest_.size());
     beyond_plain_ = rest_.substr(end);
     rest_ = plain_line_ = without_typography(rest_.substr(0, end));
     return std::nullopt;
   }
-  rest_.remove_prefix(symbol.size());
-  symbol = without_move_number(symbol);
-  if (const std::string_view result = result_named(symbol); !result.empty()) {
-    return token(Kind::kResult, std::string(result));
+  std::string_view result = take_scores(rest_);
+  if (result.empty()) {
+    rest_.remove_prefix(symbol.size());
+    symbol = without_move_number(symbol);
+    std::string_view numbered = symbol;
+    result = symbol == "*" || symbol == "1/2" ? pgn_result_named(symbol) : take_scores(numbered);
   }
+  if (!result.empty()) return token(Kind::kResult, std::string(result));
   if (is_annotation(symbol)) {
     keep_marks(symbol);
     return std::nullopt;

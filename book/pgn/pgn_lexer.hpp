@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "book/io/line_reader.hpp"
 #include "book/pgn/pgn_game.hpp"
 #include "book/pgn/pgn_notes.hpp"
@@ -22,6 +24,9 @@ enum class PgnDetail { kMainLine, kEverything };
 // Whether the text starts like [Name "value"].
 bool starts_with_pgn_tag(std::string_view text);
 
+// 1-0, 0-1, 1/2-1/2 or * for a result in any usual spelling, and otherwise nothing.
+std::string_view pgn_result_named(std::string_view text);
+
 // Splits PGN into tokens. It drops move numbers and escaped lines, and notes unless it keeps
 // everything.
 class PgnLexer {
@@ -38,6 +43,7 @@ class PgnLexer {
  private:
   PgnToken find_token();
   bool next_line();
+  bool comment_closes_later();
   PgnToken token(PgnToken::Kind kind, std::string text = {}) const;
   std::optional<PgnToken> take_token();
   std::optional<PgnToken> take_comment();
@@ -56,6 +62,9 @@ class PgnLexer {
   std::string_view rest_;          // Of the current line.
   std::string_view beyond_plain_;  // The part of the line after plain_line_.
   std::string plain_line_;
+  std::deque<std::string> lines_ahead_;  // Read to find a comment's end.
+  std::string line_;                     // The current one, if it was read ahead.
+  int64_t line_number_ = 0;
   bool line_is_plain_ = false;
   bool line_is_blank_ = false;
   bool follows_blank_line_ = false;

@@ -25,11 +25,14 @@ bool names_chess960(std::string_view variant) {
   for (const char letter : variant) {
     if (!is_space(letter) && letter != '-' && letter != '_') name += to_lower(letter);
   }
-  for (const char* known : {"", "?", "standard", "chess", "normal", "classical", "fromposition"}) {
+  if (const size_t at = name.find("chess"); at != std::string::npos) name.erase(at, 5);
+  for (const char* known : {"", "?", "standard", "normal", "regular", "orthodox", "classic",
+                            "classical", "fromposition", "setup", "thematic", "odds"}) {
     if (name == known) return false;
   }
-  for (const char* known : {"chess960", "960", "fischerandom", "fischerrandom", "frc", "dfrc",
-                            "fischerrandomchess", "freestyle", "wild/fr"}) {
+  for (const char* known :
+       {"960", "9lx", "fischer", "fischerandom", "fischerrandom", "fisherrandom",
+        "doublefischerrandom", "frc", "dfrc", "freestyle", "wild/fr"}) {
     if (name == known) return true;
   }
   throw InputError("the variant " + in_quotes(variant) + " is neither chess nor Chess960");
@@ -59,6 +62,11 @@ void add_tag(PgnEntry& entry, PgnToken token) {
   if (equals_ignoring_case(tag.name, "Variant")) game.chess960 |= names_chess960(tag.value);
 }
 
+std::string result_tag(const PgnGame& game) {
+  const PgnTag* tag = game.find_tag("Result");
+  return tag != nullptr ? std::string(trim(without_typography(tag->value))) : "";
+}
+
 // Follows a game's movetext, token by token.
 class MainLine {
  public:
@@ -80,6 +88,20 @@ class MainLine {
       note_fault(entry_, token.line, error.what());
     }
     return true;
+  }
+
+  // Whether a word that looks like a move is the result, if it is the game's last: the Result tag
+  // says the same, or it is 0-0 in a game without a winner, where nobody can castle.
+  bool may_be_result(const PgnToken& token) const {
+    if (token.kind != PgnToken::Kind::kMove || depth_ > 0) return false;
+    if (token.text == result_tag_) return true;
+    if (token.text != "0-0" || pgn_result_named(result_tag_).size() > 1) return false;
+    try {
+      chess::parse_san(position_, token.text);
+      return false;
+    } catch (const InputError&) {
+      return true;
+    }
   }
 
   void end_without_result() {
@@ -114,6 +136,7 @@ class MainLine {
 
   PgnEntry& entry_;
   chess::Position position_;
+  std::string result_tag_ = result_tag(entry_.game);
   int64_t depth_ = 0;
   int64_t variation_line_ = 0;
 };
@@ -127,6 +150,10 @@ std::optional<PgnEntry> PgnReader::next() {
     if (is_tag(peek())) entry.preamble = std::exchange(peek().notes, {});
     read_tags(entry);
     read_moves(entry);
+    if (const std::string_view tagged = pgn_result_named(result_tag(entry.game));
+        entry.game.result == "*" && !tagged.empty()) {
+      entry.game.result = tagged;
+    }
     entry.kept_bytes = lexer_.take_kept_bytes();
     if (!entry.holds_no_game()) return entry;
     for (const PgnToken& token : entry.movetext) {
@@ -154,9 +181,15 @@ void PgnReader::read_tags(PgnEntry& entry) {
 
 void PgnReader::read_moves(PgnEntry& entry) {
   MainLine main_line(entry);
-  while (!is_tag(peek()) && peek().kind != PgnToken::Kind::kEnd) {
-    if (keeps_everything_) entry.movetext.push_back(peek());
-    if (!main_line.add(take())) return;
+  const auto has_ended = [&] { return is_tag(peek()) || peek().kind == PgnToken::Kind::kEnd; };
+  while (!has_ended()) {
+    PgnToken token = take();
+    if (main_line.may_be_result(token) && has_ended()) {
+      token.kind = PgnToken::Kind::kResult;
+      token.text = "*";
+    }
+    if (keeps_everything_) entry.movetext.push_back(token);
+    if (!main_line.add(token)) return;
   }
   keep_notes_before_next(entry);
   main_line.end_without_result();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "book/io/plain_text.hpp"
 #include "book/pgn/pgn_text.hpp"
 #include "engine/core/text.hpp"
 #include "engine/games/chess/san.hpp"
@@ -49,7 +48,7 @@ class ScriptMaker {
 
   void add_comment(std::string_view text) {
     if (unread_) return add_unread(text);
-    add_word(format_pgn_comment(as_utf8(text)));
+    add_word(format_pgn_comment(std::string(text)));
   }
 
   void add_note(const PgnNote& note) {
@@ -147,7 +146,7 @@ std::string preamble_lines(std::span<const PgnNote> notes) {
   std::string text;
   for (const PgnNote& note : notes) {
     text += ';';
-    for (const char letter : as_utf8(note.text)) text.append(1, letter).append(letter == '\n', ';');
+    for (const char letter : note.text) text.append(1, letter).append(letter == '\n', ';');
     text += '\n';
   }
   return text;
@@ -169,8 +168,7 @@ bool is_usual_chess960_name(const PgnTag* variant) {
 // The author's, except where other programs would not read the game as it was read here.
 std::vector<PgnTag> script_tags(const PgnEntry& entry) {
   const PgnGame& game = entry.game;
-  std::vector<PgnTag> tags;
-  for (const PgnTag& tag : game.tags) tags.push_back({tag.name, as_utf8(tag.value)});
+  std::vector<PgnTag> tags = game.tags;
   if (game.moves.empty() && !entry.error.empty()) return tags;
   if (const PgnTag* fen = game.find_tag("FEN")) {
     const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
@@ -185,13 +183,6 @@ std::vector<PgnTag> script_tags(const PgnEntry& entry) {
   return tags;
 }
 
-std::string script_result(const PgnGame& game) {
-  const PgnTag* tag = game.find_tag("Result");
-  const bool tag_decides = game.result == "*" && tag != nullptr &&
-                           (tag->value == "1-0" || tag->value == "0-1" || tag->value == "1/2-1/2");
-  return tag_decides ? tag->value : game.result;
-}
-
 }  // namespace
 
 PgnScript script_of(const PgnEntry& entry, Warnings& warnings) {
@@ -201,7 +192,7 @@ PgnScript script_of(const PgnEntry& entry, Warnings& warnings) {
   if (entry.holds_no_game()) return script;
   script.tags = script_tags(entry);
   script.start = entry.game.start;
-  script.result = script_result(entry.game);
+  script.result = entry.game.result;
   ScriptMaker maker(entry, script, warnings);
   for (const PgnToken& token : entry.movetext) maker.add(token);
   maker.finish();

@@ -7,7 +7,7 @@
 
 namespace foxhound {
 
-// All its text is UTF-8. A word is a piece of movetext that is never wrapped.
+// Its text keeps the file's bytes. A word is a piece of movetext that is never wrapped.
 struct PgnScript {
   using Words = std::vector<std::string>;
 

@@ -4,6 +4,7 @@
 
 #include "book/io/plain_text.hpp"
 #include "book/pgn/pgn_script.hpp"
+#include "book/positions/suite_answers.hpp"
 #include "engine/core/text.hpp"
 
 namespace foxhound {
@@ -35,12 +36,13 @@ GameRecord parse_position_line(const Rules& rules, std::string_view text, Positi
   return game;
 }
 
-// A spreadsheet saves a position as the first cell of a row.
-std::string_view first_cell(std::string_view row) {
-  if (row.starts_with('"')) return row.substr(1, row.find('"', 1) - 1);
-  // Cutting a list of moves short would give the wrong position.
-  return row.find("moves") == std::string_view::npos ? row.substr(0, row.find_first_of(",\t"))
-                                                     : row;
+std::string plain_line(std::string_view line) {
+  return std::string(is_ascii(line) ? trim(line) : trim(without_typography(line)));
+}
+
+// A row of empty cells, or the line by which a spreadsheet names its separator.
+bool is_table_filler(std::string_view text) {
+  return text.find_first_not_of(",;|\t\" ") == std::string_view::npos || text.starts_with("sep=");
 }
 
 PositionEntry read_position_text(const Rules& rules, std::string_view text, int64_t line) {
@@ -54,11 +56,22 @@ PositionEntry read_position_text(const Rules& rules, std::string_view text, int6
   return entry;
 }
 
+// A row with no header above it has its position in the first cell, or in the one that holds a FEN.
 PositionEntry read_position_line(const Rules& rules, std::string_view text, int64_t line) {
   PositionEntry whole = read_position_text(rules, text, line);
-  if (whole.game) return whole;
-  PositionEntry cell = read_position_text(rules, trim(first_cell(text)), line);
-  return cell.game || text.starts_with('"') ? cell : whole;
+  // Cutting a list of moves short would give the wrong position.
+  if (whole.game || (text.find("moves") != std::string_view::npos && !text.starts_with('"')))
+    return whole;
+  for (const char separator : PositionTable::kSeparators) {
+    const std::vector<std::string> cells =
+        split_row(text, separator).value_or(std::vector{std::string()});
+    const auto is_fen = [](const std::string& cell) { return std::ranges::count(cell, '/') >= 7; };
+    const auto fens = std::ranges::count_if(cells, is_fen);
+    const std::string& cell = fens == 1 ? *std::ranges::find_if(cells, is_fen) : cells.front();
+    if (cell.empty() || cell == text) continue;
+    if (PositionEntry entry = read_position_text(rules, cell, line); entry.game) return entry;
+  }
+  return whole;
 }
 
 }  // namespace
@@ -142,21 +155,20 @@ std::optional<PositionEntry> PositionReader::next() {
   while (!pgn_) {
     const std::optional<std::string_view> line = lines_.next();
     if (!line) return std::nullopt;
-    const std::string plain = is_ascii(*line) ? "" : without_typography(*line);
-    const std::string_view text = trim(plain.empty() ? *line : std::string_view(plain));
-    const bool needs_pgn = wanted_ == PgnPositions::kAllThenScript;
-    const bool is_kept_comment = needs_pgn && text.starts_with(';');
-    if (is_remark(text) && !is_kept_comment) continue;
-    if (!is_kept_comment && !starts_with_pgn_tag(text) &&
-        (has_position_lines_ || !starts_movetext(text))) {
-      PositionEntry entry = read_position_line(rules_, text, lines_.line_number());
-      position_line_ = text;
-      has_position_lines_ |= entry.game.has_value();
-      if (needs_pgn && has_position_lines_) {
-        throw InputError(lines_.name() + " holds positions, and only PGN games can be annotated");
-      }
-      return entry;
+    std::optional<PositionEntry> entry = table_ ? read_row(*line, *table_) : read_line(*line);
+    if (!entry) continue;
+    has_position_lines_ |= entry->game.has_value();
+    if (wanted_ == PgnPositions::kAllThenScript && has_position_lines_) {
+      throw InputError(lines_.name() + " holds positions, and only PGN games can be annotated");
     }
+    return entry;
+  }
+  return pgn_->next();
+}
+
+std::optional<PositionEntry> PositionReader::read_line(std::string_view line) {
+  const std::string& text = position_line_ = plain_line(line);
+  if (starts_pgn(text)) {
     if (rules_.name() != Notation<chess::Position>::kName) {
       throw InputError(lines_.name() + " looks like PGN, which holds chess and not " +
                        std::string(rules_.name()));
@@ -164,8 +176,63 @@ std::optional<PositionEntry> PositionReader::next() {
     lines_.put_back();
     position_line_.clear();
     pgn_ = std::make_unique<PgnWalk>(lines_, rules_, wanted_);
+    return std::nullopt;
   }
-  return pgn_->next();
+  if (is_remark(text)) {
+    // A header's first cell may be # or empty.
+    if (text.starts_with("#,") || text.starts_with("#;") || text.starts_with("#\t") ||
+        (text.starts_with(';') && !text.starts_with("; ")))
+      take_header(line);
+    return std::nullopt;
+  }
+  PositionEntry entry = read_position_line(rules_, text, lines_.line_number());
+  if (!entry.game && (is_table_filler(text) || take_header(line))) return std::nullopt;
+  entry.id = epd_id(line.find('"') != std::string_view::npos ? line : text);
+  return entry;
+}
+
+std::optional<PositionEntry> PositionReader::read_row(std::string_view line,
+                                                      const PositionTable& table) {
+  const int64_t number = lines_.line_number();
+  const std::string row(line);
+  const std::string text = plain_line(row);
+  if (is_table_filler(text)) return std::nullopt;
+  auto cells = split_row(row, table.separator, is_remark(text) ? nullptr : &lines_);
+  if (!cells && !is_remark(text)) {
+    return PositionEntry{{},
+                         {},
+                         "a cell has no closing quote, so the lines up to " +
+                             std::to_string(lines_.line_number()) + " are skipped",
+                         {},
+                         number};
+  }
+  if (!cells) return std::nullopt;
+  cells->resize(std::max(cells->size(), table.columns));
+  position_line_ = plain_line((*cells)[table.position_column]);
+  PositionEntry entry = read_position_text(rules_, position_line_, number);
+  if (position_line_.empty()) entry = {{}, {}, "the row has no position", {}, number};
+  if (!entry.game && (is_remark(text) || take_header(row))) return std::nullopt;
+  entry.id = table.id_column ? (*cells)[*table.id_column] : epd_id(position_line_);
+  return entry;
+}
+
+bool PositionReader::take_header(std::string_view line) {
+  // No header holds a board.
+  if (std::ranges::count(line, '/') >= 7) return false;
+  try {
+    const std::optional<PositionTable> table = PositionTable::of_header(line);
+    // The rows under a single name may be EPD, whose semicolons part no cells.
+    if (table) table_ = table->columns > 1 ? table : std::nullopt;
+    return table.has_value();
+  } catch (const InputError& error) {
+    throw InputError(lines_.name() + ", line " + std::to_string(lines_.line_number()) + ": " +
+                     error.what());
+  }
+}
+
+bool PositionReader::starts_pgn(std::string_view text) const {
+  if (wanted_ == PgnPositions::kAllThenScript && text.starts_with(';')) return true;
+  return starts_with_pgn_tag(text) || (!has_position_lines_ && starts_movetext(text));
 }
 
 }  // namespace foxhound

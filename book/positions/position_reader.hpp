@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "book/io/line_reader.hpp"
+#include "book/positions/position_table.hpp"
 #include "engine/core/game_record.hpp"
 
 namespace foxhound {
@@ -18,6 +19,7 @@ struct PositionEntry {
   Warnings warnings;
   int64_t line = 0;  // Of the position, the error or the start of the PGN game.
   std::shared_ptr<const PgnScript> script{};
+  std::string id{};  // From an EPD line or a table's column, with the file's bytes.
 };
 
 // Which positions of a PGN game to yield.
@@ -32,8 +34,8 @@ enum class PgnPositions {
 // Whether a trimmed line among positions is blank or a comment.
 bool is_remark(std::string_view line);
 
-// Streams the positions of a file of position lines, such as FEN or EPD, or of PGN. A position line
-// may end in `moves` and a list of them. Blank lines and comment lines are skipped.
+// Streams the positions of a file of position lines, such as FEN or EPD, of a table, or of PGN. A
+// position line may end in `moves` and a list of them. Blank lines and comment lines are skipped.
 class PositionReader {
  public:
   PositionReader(LineReader lines, const Rules& rules, PgnPositions wanted);
@@ -47,10 +49,17 @@ class PositionReader {
  private:
   class PgnWalk;
 
+  // Each gives nothing for a line that holds no record.
+  std::optional<PositionEntry> read_line(std::string_view line);
+  std::optional<PositionEntry> read_row(std::string_view line, const PositionTable& table);
+  bool take_header(std::string_view line);
+  bool starts_pgn(std::string_view text) const;
+
   LineReader lines_;
   const Rules& rules_;
   PgnPositions wanted_;
   std::unique_ptr<PgnWalk> pgn_;  // Once the file has turned out to be PGN.
+  std::optional<PositionTable> table_;
   std::string position_line_;
   bool has_position_lines_ = false;
 };

@@ -1,6 +1,7 @@
 #include "book/positions/suite_answers.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
@@ -9,16 +10,61 @@
 namespace foxhound {
 namespace {
 
-std::string_view operations_of(std::string_view line) {
-  for (int field = 0; field < 3; ++field) take_word(line);
-  // The en passant field and the counters may touch a semicolon.
-  for (bool is_first = true;; is_first = false) {
-    std::string_view rest = line;
-    std::string_view word = take_word(rest);
-    word = word.substr(0, word.find(';'));
-    if (word.empty() || (!is_first && !parse_integer(word))) return line;
-    line = trim(line).substr(word.size());
+struct EpdOperation {
+  std::string opcode;
+  std::string_view operands;
+};
+
+// A word, a quoted text or a semicolon.
+std::string_view take_epd_word(std::string_view& text) {
+  text = trim(text);
+  size_t length = std::min(text.find_first_of(" \t;\""), text.size());
+  if (text.starts_with('"')) length = std::min(text.find('"', 1), text.size() - 1) + 1;
+  if (text.starts_with(';')) length = 1;
+  const std::string_view word = text.substr(0, length);
+  text.remove_prefix(length);
+  return word;
+}
+
+// Without a semicolon before it, c4 is a move unless a quote follows.
+bool is_opcode(const std::string& word, std::string_view rest) {
+  constexpr std::string_view kOpcodes[] = {"acd",  "acn", "acs", "am", "bm", "ce", "dm", "fmvn",
+                                           "hmvc", "id",  "pm",  "pv", "sm", "c0", "c9"};
+  return std::ranges::count(kOpcodes, word) > 0 ||
+         (word.size() == 2 && word[0] == 'c' && trim(rest).starts_with('"'));
+}
+
+// Published suites leave out semicolons, so a known opcode also starts an operation.
+std::vector<EpdOperation> operations_of(std::string_view line) {
+  std::vector<EpdOperation> operations;
+  bool follows_semicolon = false;
+  bool is_in_free_text = false;
+  for (auto word = take_epd_word(line); !word.empty(); word = take_epd_word(line)) {
+    std::string lower(word.size(), ' ');
+    std::ranges::transform(word, lower.begin(), to_lower);
+    const bool starts = std::exchange(follows_semicolon, word == ";") ||
+                        (!is_in_free_text && is_opcode(lower, line));
+    if (word == ";") continue;
+    if (starts) {
+      const bool is_comment = lower.size() == 2 && lower[0] == 'c' && lower[1] <= '9';
+      is_in_free_text = is_comment || lower == "id";
+      operations.push_back({std::move(lower), {}});
+    } else if (!operations.empty()) {
+      auto& [opcode, operands] = operations.back();
+      is_in_free_text &= !word.starts_with('"') && !(opcode == "id" && operands.empty());
+      operands = {(operands.empty() ? word : operands).begin(), word.end()};
+    }
   }
+  return operations;
+}
+
+// Empty for a move number, or a sign that stands apart from its move.
+std::string_view bare_epd_move(std::string_view word) {
+  if (const size_t dot = word.find_first_not_of("0123456789");
+      dot < word.size() && word[dot] == '.')
+    word.remove_prefix(std::min(word.find_first_not_of('.', dot), word.size()));
+  const std::string_view letters = word.substr(0, word.find_last_not_of("+#!?.") + 1);
+  return letters.empty() || letters == "e.p" || letters == "ep" ? "" : word;
 }
 
 std::string_view unquoted(std::string_view text) {
@@ -63,12 +109,19 @@ std::map<Move, int> sts_points(const chess::Position& position, std::string_view
 
 }  // namespace
 
+std::string epd_id(std::string_view line) {
+  if (line.find("id") == std::string_view::npos && line.find("ID") == std::string_view::npos)
+    return "";
+  for (const auto& [opcode, operands] : operations_of(line)) {
+    if (opcode == "id") return std::string(unquoted(operands));
+  }
+  return "";
+}
+
 SuiteAnswers SuiteAnswers::parse(const chess::Position& position, std::string_view line) {
   SuiteAnswers answers;
-  for (std::string_view rest = operations_of(line); !rest.empty();) {
-    std::string_view operation = take_operation(rest);
-    const std::string_view opcode = take_word(operation);
-    const std::string_view operands = unquoted(operation);
+  for (const auto& [opcode, written] : operations_of(line)) {
+    const std::string_view operands = unquoted(written);
     if (opcode == "id") {
       answers.id = operands;
     } else if (opcode == "c0") {
@@ -76,9 +129,12 @@ SuiteAnswers SuiteAnswers::parse(const chess::Position& position, std::string_vi
     } else if (opcode == "dm" || (opcode == "bm" && operands.starts_with('#'))) {
       answers.mate = mate_distance(operands.substr(opcode == "bm" ? 1 : 0));
     } else if (opcode == "bm" || opcode == "am") {
-      for (const std::string_view move : listed_items(operands))
+      for (const std::string_view word : listed_items(operands)) {
+        const std::string_view move = bare_epd_move(word);
+        if (move.empty()) continue;
         (opcode == "bm" ? answers.best : answers.to_avoid)
             .push_back(chess::parse_san(position, move));
+      }
     }
   }
   if (answers.best.empty() && answers.to_avoid.empty() && !answers.mate && answers.points.empty())

@@ -10,6 +10,9 @@
 
 namespace foxhound {
 
+// The `id` of an EPD line, or nothing.
+std::string epd_id(std::string_view line);
+
 struct SuiteAnswers {
   std::string id;
   std::vector<Move> best;       // `bm`

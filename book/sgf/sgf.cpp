@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "book/io/plain_text.hpp"
 #include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
 #include "engine/games/go/notation.hpp"
@@ -93,6 +94,19 @@ go::Stones sgf_points(const SgfProperty& property, int size) {
       [row, first = low, last = high](int y) { return y >= first && y <= last ? row : 0; });
 }
 
+// Chinese servers count komi in stones, each worth two points, and Fox writes hundredths: 3.75, 375
+// and 750 all mean 7.5.
+std::optional<int> sgf_komi_halves(std::string text) {
+  std::ranges::replace(text, ',', '.');
+  const int64_t whole = parse_integer(text).value_or(0);
+  if (whole >= 200 && whole <= 1000 && whole % 25 == 0)
+    return static_cast<int>(whole < 400 ? whole / 25 : whole / 50);
+  for (const int hundredths : {225, 275, 325, 375}) {
+    if (text == std::to_string(hundredths).insert(1, ".")) return hundredths / 25;
+  }
+  return parse_komi_halves(text);
+}
+
 go::Position empty_board_of(const SgfNode& root, int komi_halves) {
   int size = go::kLargestSize;
   for (const SgfProperty& property : root) {
@@ -106,7 +120,7 @@ go::Position empty_board_of(const SgfNode& root, int komi_halves) {
       size = static_cast<int>(width);
     }
     if (property.name == "KM" && !property.value.empty()) {
-      const std::optional<int> halves = parse_komi_halves(property.value);
+      const std::optional<int> halves = sgf_komi_halves(std::string(property.value));
       if (!halves) refuse_property(property, "is not a komi");
       komi_halves = *halves;
     }
@@ -143,6 +157,31 @@ void set_up(const SgfNode& node, go::Position& position) {
     throw InputError("it sets up stones that have no liberty");
 }
 
+// In some charsets the second byte of a character may be a backslash or a bracket. Text that is
+// UTF-8 stays, as files are often converted without their CA.
+std::string in_declared_charset(std::string text) {
+  if (is_utf8(text)) return text;
+  const size_t at = text.find("CA[");
+  if (at == std::string::npos) {
+    for (size_t end = text.find("\\]", 1); end != std::string::npos;
+         end = text.find("\\]", end + 1)) {
+      if (!is_ascii({&text[end - 1], 1}))
+        throw InputError(
+            "its charset is unclear; name it as in CA[Shift_JIS], or save it as UTF-8");
+    }
+    return text;
+  }
+  std::string charset(trim(std::string_view(text).substr(at + 3, text.find(']', at) - at - 3)));
+  // Programs use the Windows supersets, in which a backslash also stays one.
+  constexpr std::pair<std::string_view, std::string_view> kSupersets[] = {
+      {"Shift_JIS", "CP932"}, {"Shift-JIS", "CP932"}, {"SJIS", "CP932"},
+      {"GB2312", "GB18030"},  {"EUC-KR", "CP949"},    {"", "CP1252"}};
+  for (const auto& [declared, superset] : kSupersets) {
+    if (equals_ignoring_case(charset, declared)) charset = superset;
+  }
+  return decoded(text, charset);
+}
+
 std::string whole_sgf_text(LineReader& lines) {
   constexpr size_t kLargestMib = 16;
   std::string text;
@@ -150,7 +189,7 @@ std::string whole_sgf_text(LineReader& lines) {
     text.append(*line) += '\n';
     if (text.size() > kLargestMib << 20) throw InputError("it is larger than 16 MiB");
   }
-  return text;
+  return in_declared_charset(std::move(text));
 }
 
 }  // namespace

@@ -76,6 +76,7 @@ TEST(LineReader, DropsByteOrderMarksAndDecodesUtf16) {
   EXPECT_EQ(lines_of("\xEF\xBB\xBFx\n\xEF\xBB\xBFy"), (Lines{"x", "y"}));
   EXPECT_EQ(lines_of("\xFF\xFEx\0\r\0\n\0\xE9\0\x3D\xD8\x00\xDE"s), (Lines{"x", "é😀"}));
   EXPECT_EQ(lines_of("\xFE\xFF\0x\xD8\x3D\0y"s), Lines{"x\uFFFDy"});
+  EXPECT_EQ(lines_of("\xFF\xFE\0\0\xE9\0\0\0"s), Lines{"é"});
   EXPECT_THROW(lines_of("\xFF\xFEx\0y"s), InputError);
 }
 
@@ -101,6 +102,13 @@ TEST(LineReader, UnpacksJoinedArchivesLargerThanItsBuffer) {
     EXPECT_EQ(lines_of(gzipped(head) + gzipped(tail) + "\0\0"s, piece), lines);
     EXPECT_EQ(lines_of(zstd_packed(head) + zstd_packed(tail), piece), lines);
   }
+}
+
+TEST(LineReader, UnpacksZstdWithALongWindowOrSkippableFrames) {
+  // A window of 2 GiB, then one block that is stored as it is.
+  const std::string frame = "\x28\xB5\x2F\xFD\x00\xA8\x11\x00\x00x\n"s;
+  EXPECT_EQ(lines_of(frame), Lines{"x"});
+  EXPECT_EQ(lines_of("\x5E\x2A\x4D\x18\x02\0\0\0no"s + zstd_packed("y\n")), Lines{"y"});
 }
 
 TEST(LineReader, RefusesDamagedArchives) {

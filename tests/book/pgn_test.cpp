@@ -4,6 +4,7 @@
 
 #include "book/pgn/pgn_reader.hpp"
 #include "book/positions/position_reader.hpp"
+#include "book/positions/suite_answers.hpp"
 #include "engine/games/chess/san.hpp"
 #include "engine/games/fox_and_hounds/notation.hpp"
 
@@ -93,6 +94,10 @@ TEST(Pgn, ReadsWhatProgramsAndPeopleWrite) {
       {"[Event \"t\"]\n{no show}\n1-0 {late}\n[Event \"u\"] 1.e4 0-1", {"1-0", "e2e4 0-1"}},
       {"[Event \"t\"]\n\n[Event \"u\"]\n1.e4\n[Event \"v\"]\n1.d4*", {"*", "e2e4 *", "d2d4 *"}},
       {"[FEN \"3k4/8/8/8/8/8/8/R3K3 w Q - 0 1\"]\n1.0-0-0+ Ke7 *", {"e1c1 d8e7 *"}},
+      {"[Variant \"Regular Chess\"] 1. e4 a6 2. e5 f5 3. ef6 e.p.! *",
+       {"e2e4 a7a6 e4e5 f7f5 e5f6 *"}},
+      {"1. e4 {as in\n\n[Event \"x\"]\n\n[Site \"y\"]\n} e5\nKe3 *", {"e2e4 e7e5 error 7"}},
+      {"1. e4 {open\n[Event \"x\"]\n1. d4\n{shut} Ke3 *", {"e2e4 error 1", "d2d4 error 4"}},
       {"1. e4 Z0 2. d4 -- 3. c4 *", {"e2e4 0000 d2d4 0000 c2c4 *"}},
       {"[Variant \"FischerRandom\"][FEN \"rk5r/8/8/8/8/8/8/RK5R w KQkq -\"] O-O O-O-O *",
        {"b1h1 b8a8 *"}},
@@ -101,6 +106,28 @@ TEST(Pgn, ReadsWhatProgramsAndPeopleWrite) {
       {"1.\u00A0♘f3± 1…d5 {a\n\n[%clk 0:01]} ½–½", {"g1f3 d7d5 1/2-1/2"}},
   };
   for (const auto& [text, expected] : cases) EXPECT_EQ(outlines(text), expected) << text;
+}
+
+TEST(Pgn, NeverReadsAResultAsAMove) {
+  const std::pair<std::string, Texts> spellings[] = {
+      {"1-0", {"1:0", "1 - 0", "1 – 0", "1-O", "1-0.", "1.0-0.0", "1F-0F", "1-0ff", "3-0", "+:-"}},
+      {"0-1", {"0 : 1", "O-1", "0,0-1,0", "-/+", "--+"}},
+      {"1/2-1/2", {"0.5-0.5", "0,5:0,5", ".5-.5", "½ - ½", "1/2", "=-=", "1-1", "Draw"}},
+      {"*", {"0-0", "0:0", "0F-0F", "--", "adjourned"}},
+  };
+  // White may castle here, so only the tag tells that 0-0 is no move.
+  const std::string start = "[FEN \"4k3/8/8/8/8/8/8/4K2R b K -\"]\n[Result \"";
+  for (const auto& [result, others] : spellings) {
+    for (const std::string& other : others) {
+      const std::string game =
+          std::string(start).append(other).append("\"]\n1... Kd7 ").append(other).append("\n");
+      EXPECT_EQ(outlines(game + game), Texts(2, "e8d7 " + result)) << other;
+    }
+  }
+  EXPECT_EQ(outlines("1. e4 0,5-0,5 1. d4 White resigns. 0 - 1 1. c4 0-0"),
+            (Texts{"e2e4 1/2-1/2", "d2d4 0-1", "c2c4 *"}));
+  EXPECT_EQ(outlines(start + "*\"]\n1... Kd7 2. 0-0"), Texts{"e8d7 e1g1 *"});
+  EXPECT_EQ(outlines("[Result \"1-0\"]\n1. e4 0-0"), Texts{"e2e4 error 2"});
 }
 
 TEST(Pgn, ReportsABadGameAndReadsTheNext) {
@@ -186,6 +213,42 @@ TEST(PositionReader, TakesTheFirstCellOfASpreadsheetRow) {
                 fen + ",35\n" + fen + "\t35\n\"" + fen + "\";\"x\"\n" + fen + " moves a1a2, e8e7",
                 PgnPositions::kFinal),
             (Texts{fen, fen, fen, "error 4"}));
+}
+
+TEST(PositionReader, FindsPositionsAndIdsInAnyTable) {
+  const std::string fen = "4k3/8/8/8/8/8/8/R3K3 w - - 3 9";
+  const std::pair<std::string, const char*> cases[] = {
+      {"PuzzleId,FEN,Moves\n#7," + fen + ",a1a8\n,,\n", "#7"},
+      {"sep=;\nnote;Start FEN;ID\n\"a;\n\"\"b\"\"\"; " + fen + " ;\"x,\xE9\"", "x,\xE9"},
+      {";fen;valid\n;" + fen + ";1\n;fen;valid\n", ""},
+      {"fen_after\tfen\tgame_id\nstartpos\t" + fen + "\t5", "5"},
+      {"FEN\n" + fen + " bm Ra8+; id \"a; b\";", "a; b"},
+      {"17," + fen + ",0.3", ""},
+      {fen + " c0 no id here; id WAC.1 bm Ra8", "WAC.1"},
+  };
+  for (const auto& [text, id] : cases) {
+    EXPECT_EQ(positions_in(text, PgnPositions::kFinal), Texts{fen}) << text;
+    PositionReader reader(LineReader(open_memory(text)), chess_rules(), PgnPositions::kFinal);
+    EXPECT_EQ(reader.next().value_or(PositionEntry{}).id, id) << text;
+  }
+  EXPECT_EQ(positions_in("id,fen\n1\n2,x\n\"3," + fen, PgnPositions::kFinal),
+            (Texts{"error 2", "error 3", "error 4"}));
+  EXPECT_THROW(positions_in("fen_before,fen_after", PgnPositions::kFinal), InputError);
+}
+
+TEST(Epd, ReadsOperationsAsSuitesArePublished) {
+  const std::string fen = "6k1/5ppp/8/8/8/8/2P5/1R2K3 w - -";
+  const chess::Position position = position_from(fen);
+  const std::vector<Move> best = {parse_san(position, "Rb8"), parse_san(position, "c4")};
+  for (const char* operations :
+       {" bm Rb8# c4; dm 1; id \"x\";", "; bm Rb8 + c4 ; dm 1; id x", " 0 1 bm Rb8+ c4 dm 1 id x",
+        " id \"x\" BM 1. Rb8 #, 1.c4! c1 \"am Rb7\" dm 1"}) {
+    const SuiteAnswers answers = SuiteAnswers::parse(position, fen + operations);
+    EXPECT_EQ(answers.best, best) << operations;
+    EXPECT_TRUE(answers.to_avoid.empty()) << operations;
+    EXPECT_EQ(answers.mate, 1) << operations;
+    EXPECT_EQ(answers.id, "x") << operations;
+  }
 }
 
 }  // namespace

@@ -25,11 +25,11 @@ Nc6 [%clk 0:01:00] 3. Bc4 Nf6 4. Qxf7#
 """
 
 
-def annotate(data, *flags):
+def annotate(data, *flags, charset="utf-8"):
     data = data.encode() if isinstance(data, str) else data
     command = [*ANALYZE, "-", "--format", "pgn", *flags]
     done = subprocess.run(command, input=data, capture_output=True, timeout=PATIENCE)
-    return done.returncode, done.stdout.decode("utf-8"), done.stderr.decode(errors="replace")
+    return done.returncode, done.stdout.decode(charset), done.stderr.decode(errors="replace")
 
 
 def games_in(text):
@@ -98,10 +98,10 @@ def test_the_shared_games_read_back_with_all_that_they_had():
     for file in [*SHARED.glob("data/chess/pgn/*.pgn"), *SHARED.glob("cases/files/*.pgn")]:
         data = file.read_bytes()
         try:
-            source = data.decode("utf-8-sig")
+            source, charset = data.decode("utf-8-sig"), "utf-8"
         except UnicodeDecodeError:
-            source = data.decode("cp1252")
-        status, text, _ = annotate(data, "--search", "static")
+            source, charset = data.decode("cp1252"), "cp1252"
+        status, text, _ = annotate(data, "--search", "static", charset=charset)
         assert status == 0, file.name
         # python-chess takes a result after a blank line for another game.
         originals = [

@@ -143,7 +143,7 @@ void pgn(const std::string& input) {
     const PgnScript script = script_of(entry, warnings);
     const std::string text =
         format_script(script, std::vector<PgnAnnotation>(script.plies.size()), "fuzzer");
-    insist(as_utf8(text) == text, "the output is UTF-8");
+    insist(is_utf8(text) || !is_ascii(input), "text that was plain stays so");
     if (!entry.error.empty()) continue;
     check_written_game(text, entry);
     check_written_game(format_pgn(entry.game), entry);
