@@ -1,4 +1,4 @@
-foxhound_library(foxhound_tools cli cluster load play plot)
+foxhound_library(foxhound_tools bench cli cluster experiments life load parity perft play plot)
 target_link_libraries(foxhound_tools PUBLIC foxhound_network)
 # Without <regex>, cxxopts compiles quickly and a long argument cannot overflow the stack.
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS CXXOPTS_NO_REGEX

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "book/io/plain_text.hpp"
 #include "engine/core/input_error.hpp"
 
 namespace foxhound {
@@ -50,6 +51,25 @@ bool LineReader::refill() {
   if (!std::exchange(is_decoding_, true)) stream_ = narrowed(decompressed(std::move(stream_)));
   unread_ = stream_->read();
   return !unread_.empty();
+}
+
+TextSource plain_lines(LineReader& lines) {
+  return {lines.name(), [&lines, plain = std::string()]() mutable {
+            std::optional<std::string_view> line = lines.next();
+            if (line && !is_ascii(*line)) line = plain = without_typography(*line);
+            return line;
+          }};
+}
+
+TextSource text_chunks(const std::string& path) {
+  const std::shared_ptr<ByteStream> stream = narrowed(decompressed(open_file(path)));
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return {stream->name(),
+          [stream, skipped = stream->starts_with(kMark) ? kMark.size() : 0]() mutable {
+            const std::string_view chunk = stream->read();
+            if (chunk.empty()) return std::optional<std::string_view>();
+            return std::optional(chunk.substr(std::exchange(skipped, 0)));
+          }};
 }
 
 }  // namespace foxhound

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "book/io/byte_stream.hpp"
+#include "engine/core/text_source.hpp"
 
 namespace foxhound {
 
@@ -42,5 +43,10 @@ class LineReader {
   bool follows_cr_ = false;
   bool repeats_ = false;
 };
+
+// Its lines, without typography.
+TextSource plain_lines(LineReader& lines);
+// A file's text in chunks of any size, unpacked and decoded as a LineReader's is.
+TextSource text_chunks(const std::string& path);
 
 }  // namespace foxhound

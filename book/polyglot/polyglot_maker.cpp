@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "book/io/output_file.hpp"
+#include "book/pgn/pgn_reader.hpp"
 #include "book/polyglot/polyglot_key.hpp"
 
 namespace foxhound::polyglot {
@@ -17,6 +19,12 @@ uint16_t scaled_weight(uint64_t points, uint64_t most_points) {
   constexpr uint64_t kHeaviest = 0xFFFF;
   return static_cast<uint16_t>(
       most_points <= kHeaviest ? points : std::max<uint64_t>(points * kHeaviest / most_points, 1));
+}
+
+bool is_book(std::string_view start) {
+  Warnings ignored;
+  const Book book(*open_memory(std::string(start)), ignored);
+  return true;
 }
 
 }  // namespace
@@ -72,6 +80,38 @@ std::vector<Entry> BookMaker::entries() {
     next = end;
   }
   return entries;
+}
+
+BookCounts make_book(const std::vector<std::string>& inputs, const BookRecipe& recipe,
+                     const std::string& output, void (*warn)(std::string_view),
+                     const std::function<void(uint64_t games)>& show_progress) {
+  constexpr uint64_t kGamesPerUpdate = 10'000;
+  check_outputs(inputs, {output});
+  WholeFile file(output, {"a book", is_book});
+  BookMaker maker(recipe);
+  BookCounts counts;
+  for (const std::string& path : inputs) {
+    LineReader lines(path);
+    PgnReader reader(lines);
+    while (const std::optional<PgnEntry> entry = reader.next()) {
+      const std::string place = lines.name() + ", line " + std::to_string(entry->line) + ": ";
+      for (const std::string& warning : entry->warnings) warn(place + warning);
+      if (!entry->error.empty()) {
+        warn(place + entry->error);
+        ++counts.bad_games;
+        continue;
+      }
+      maker.add(entry->game);
+      if (++counts.games % kGamesPerUpdate == 0) show_progress(counts.games);
+    }
+  }
+  std::string bytes;
+  for (const Entry& entry : maker.entries()) append_entry(bytes, entry);
+  if (bytes.empty()) throw InputError("no move qualifies, so no book was written");
+  file.write(bytes);
+  file.commit();
+  counts.entries = bytes.size() / Entry::kBytes;
+  return counts;
 }
 
 }  // namespace foxhound::polyglot

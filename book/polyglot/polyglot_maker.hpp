@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "book/pgn/pgn_game.hpp"
@@ -41,5 +42,16 @@ class BookMaker {
   std::vector<Tally> tallies_;
   size_t merged_size_ = 0;
 };
+
+struct BookCounts {
+  uint64_t games = 0;
+  uint64_t bad_games = 0;
+  uint64_t entries = 0;
+};
+
+// From PGN files. A bad game is left out, with a warning. Throws InputError.
+BookCounts make_book(const std::vector<std::string>& inputs, const BookRecipe& recipe,
+                     const std::string& output, void (*warn)(std::string_view),
+                     const std::function<void(uint64_t games)>& show_progress);
 
 }  // namespace foxhound::polyglot

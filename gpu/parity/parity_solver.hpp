@@ -1,19 +1,17 @@
-// The parity game solvers, as front ends see them.
+// The GPU's parity game solver, as front ends see it.
 #pragma once
 
 #include <memory>
 #include <string>
 
-#include "engine/parity/game.hpp"
+#include "engine/parity/solve.hpp"
 #include "gpu/runtime/devices.hpp"
 
 namespace foxhound::gpu {
 
-enum class ParityAlgorithm { kZielonka, kStrategyIteration, kProgressMeasures };
-
 struct ParityOptions {
-  ParityAlgorithm algorithm = ParityAlgorithm::kZielonka;
-  bool uses_worklists = false;  // For a GPU's attractors, in place of sweeps over all vertices.
+  parity::Algorithm algorithm = parity::Algorithm::kZielonka;
+  bool uses_worklists = false;  // For attractors, in place of sweeps over all vertices.
 };
 
 class ParitySolver {
@@ -25,7 +23,6 @@ class ParitySolver {
   virtual parity::Solution solve(const parity::Game& game, const ParityOptions& options) = 0;
 };
 
-std::unique_ptr<ParitySolver> open_cpu_parity_solver();
 // Throws GpuError.
 std::unique_ptr<ParitySolver> open_gpu_parity_solver(int device_id);
 

@@ -3,10 +3,18 @@
 
 #include <numeric>
 
+#include "engine/parity/sweep_game.hpp"
 #include "engine/parity/zielonka.hpp"
-#include "gpu/parity/device_game.hpp"
+#include "gpu/runtime/atomics.hpp"
+#include "gpu/runtime/device_array.hpp"
 
 namespace foxhound::gpu {
+
+using parity::GameView;
+using parity::Vertex;
+
+template <class Launcher>
+using DeviceGame = parity::SweepGame<Launcher, DeviceArray>;
 
 struct Attractor {
   enum Zone : uint8_t { kOutside, kFree, kAttracted };
@@ -165,7 +173,7 @@ class SweepArena {
   }
 
   parity::Summits commit(const Attractor& base, int attracted_level) {
-    const ParityNotes notes = game_.ask(CommitAttractor{base, attracted_level});
+    const parity::ParityNotes notes = game_.ask(CommitAttractor{base, attracted_level});
     return {{notes.summits[0], notes.summits[1]}};
   }
 

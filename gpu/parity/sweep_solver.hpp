@@ -1,14 +1,14 @@
 #pragma once
 
+#include "engine/parity/progress_measures.hpp"
+#include "engine/parity/strategy_iteration.hpp"
 #include "gpu/parity/parity_solver.hpp"
-#include "gpu/parity/progress_measures.hpp"
-#include "gpu/parity/strategy_iteration.hpp"
 #include "gpu/parity/sweep_arena.hpp"
 
 namespace foxhound::gpu {
 
 template <class Launcher>
-class SweepSolver : public ParitySolver {
+class SweepSolver final : public ParitySolver {
  public:
   explicit SweepSolver(int device_id) : launcher_(device_id) {}
 
@@ -16,9 +16,9 @@ class SweepSolver : public ParitySolver {
 
   parity::Solution solve(const parity::Game& game, const ParityOptions& options) override {
     DeviceGame<Launcher> on_device(launcher_, game);
-    if (options.algorithm == ParityAlgorithm::kStrategyIteration) {
+    if (options.algorithm == parity::Algorithm::kStrategyIteration) {
       iterate_strategies(on_device);
-    } else if (options.algorithm == ParityAlgorithm::kProgressMeasures) {
+    } else if (options.algorithm == parity::Algorithm::kProgressMeasures) {
       lift_progress_measures(on_device);
     } else {
       SweepArena<Launcher> arena(on_device, options.uses_worklists);

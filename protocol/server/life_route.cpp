@@ -1,7 +1,7 @@
 // POST /life: runs a pattern for some generations, on one back end.
-#include "book/life/life_pattern.hpp"
-#include "book/life/life_rule_text.hpp"
+#include "book/io/line_reader.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/life/pattern.hpp"
 #include "gpu/life/gpu_stepper.hpp"
 #include "protocol/server/routes.hpp"
 #include "protocol/service/analysis/analysis_json.hpp"
@@ -46,7 +46,7 @@ void post_life(HttpRequest& request, Services& services, HttpStream& stream) {
   if (const auto rule = request.text("rule")) options.world = life::parse_world(*rule);
   LineReader lines(open_body(request));
   Warnings warnings;
-  life::Pattern pattern = read_pattern(lines, options, warnings);
+  life::Pattern pattern = read_pattern(plain_lines(lines), options, warnings);
 
   double updates = 0;
   const double seconds =

@@ -10,10 +10,10 @@
 namespace foxhound::gpu {
 namespace {
 
-constexpr ParityOptions kEveryParityMethod[] = {{ParityAlgorithm::kZielonka, false},
-                                                {ParityAlgorithm::kZielonka, true},
-                                                {ParityAlgorithm::kStrategyIteration},
-                                                {ParityAlgorithm::kProgressMeasures}};
+constexpr ParityOptions kEveryParityMethod[] = {{parity::Algorithm::kZielonka, false},
+                                                {parity::Algorithm::kZielonka, true},
+                                                {parity::Algorithm::kStrategyIteration},
+                                                {parity::Algorithm::kProgressMeasures}};
 
 // Even wins where some choice of moves beats every choice of Odd's.
 std::vector<uint8_t> winners_by_trying_all(const parity::Game& game) {
@@ -42,13 +42,22 @@ std::vector<uint8_t> winners_by_trying_all(const parity::Game& game) {
   return winners;
 }
 
+struct OnCpu final : ParitySolver {
+  const std::string& device_name() const override { return name; }
+  parity::Solution solve(const parity::Game& game, const ParityOptions& options) override {
+    return parity::solve(game, options.algorithm);
+  }
+
+  std::string name = "the CPU";
+};
+
 class ParityTest : public OnBothDevices {
  protected:
   static std::vector<std::unique_ptr<ParitySolver>> solvers() {
     std::vector<std::unique_ptr<ParitySolver>> list;
     list.push_back(is_on_gpu() ? open_gpu_parity_solver(0)
                                : std::make_unique<SweepSolver<HostLauncher>>(0));
-    if (!is_on_gpu()) list.push_back(open_cpu_parity_solver());
+    if (!is_on_gpu()) list.push_back(std::make_unique<OnCpu>());
     return list;
   }
 

@@ -1,8 +1,8 @@
-#include "tools/cli/batch_bench.hpp"
+#include "tools/bench/batch_bench.hpp"
 
 #include <gtest/gtest.h>
 
-namespace foxhound::cli {
+namespace foxhound {
 namespace {
 
 TEST(BatchBench, NamesEachPartInWhichResultsDiffer) {
@@ -21,4 +21,4 @@ TEST(BatchBench, NamesEachPartInWhichResultsDiffer) {
 }
 
 }  // namespace
-}  // namespace foxhound::cli
+}  // namespace foxhound

@@ -1,14 +1,11 @@
 #include <limits>
 
-#include "engine/search/jobs/cpu_runner.hpp"
-#include "eval/registry/bench_positions.hpp"
-#include "protocol/service/reporting/log.hpp"
 #include "protocol/service/session/bench.hpp"
-#include "tools/cli/batch_bench.hpp"
+#include "tools/bench/batch_bench.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/runner_choice.hpp"
+#include "tools/cli/summary.hpp"
 
 namespace foxhound::cli {
 namespace {
@@ -23,6 +20,12 @@ constexpr Flag kBatchBenchFlags[] = {
     kSeedFlag,
     kGpuIdsFlag,
 };
+
+Summary rate_json(const NodeRate& rate, bool is_gpu) {
+  Summary json(true);
+  json.word("device", is_gpu ? "gpu" : "cpu").real("seconds", rate.time.count(), 6);
+  return json.count("nodes", rate.nodes).count("nps", rate.per_second());
+}
 
 int run_fixed_bench(const Arguments& arguments) {
   for (const Flag& flag : kBatchBenchFlags) {
@@ -39,7 +42,7 @@ int run_fixed_bench(const Arguments& arguments) {
   const NodeRate rate =
       run_bench(chosen_game(arguments), chosen_profile(arguments), options, SearchSignals{}, show)
           .value_or(NodeRate{});
-  print_line(json ? "{" + rate.json_members("cpu") + "}" : rate.bench_line());
+  json ? rate_json(rate, false).print() : print_line(rate.bench_line());
   return kExitOk;
 }
 
@@ -63,63 +66,25 @@ Job bench_job(const Arguments& arguments) {
   return job;
 }
 
-// Names the first few on standard error.
-size_t count_differences(const Rules& rules, std::span<const PackedState> positions,
-                         const TimedBatch& found, const TimedBatch& expected) {
-  constexpr size_t kMostNamed = 20;
-  size_t count = 0;
-  for (size_t job = 0; job < positions.size(); ++job) {
-    const std::string difference = describe_difference(found.results[job], expected.results[job]);
-    if (difference.empty() || ++count > kMostNamed) continue;
-    log_error(rules.format_position(positions[job]) + ": " + difference + " on the CPU");
-  }
-  return count;
-}
-
-using NamedCounts = std::vector<std::pair<std::string, uint64_t>>;
-
-void print_batch_result(const ChosenRunner& runner, const NodeRate& rate, const NamedCounts& counts,
-                        bool json) {
-  if (json) {
-    print("{" + rate.json_members(runner.gpu != nullptr ? "gpu" : "cpu"));
-    for (const auto& [name, count] : counts) print(",\"" + name + "\":" + std::to_string(count));
-    print_line("}");
-    return;
-  }
-  print_line("device: " + runner.description);
-  print_line("seconds: " + std::to_string(rate.time.count()));
-  for (const auto& [name, count] : counts) print_line(name + ": " + std::to_string(count));
-  print_line(rate.bench_line());
-}
-
 int run_batch_bench(const Arguments& arguments) {
   constexpr int kDefaultPositions = 100'000;
   constexpr int kMostPositions = 10'000'000;
-  const GameModule& game = chosen_game(arguments);
-  const std::vector<Profile> profiles{chosen_profile(arguments)};
-  const Job job = bench_job(arguments);
-  const auto count = arguments.integer("positions", 1, kMostPositions).value_or(kDefaultPositions);
-  const ChosenRunner runner =
-      open_chosen_runner(arguments, profiles, job, !arguments.has("no-service-lookups"));
-  const auto positions = playout_positions(game.rules(), count, chosen_seed(arguments));
-
-  const TimedBatch batch = run_timed_batch(*runner.jobs, job, positions);
-  NamedCounts counts{{"positions", positions.size()}};
-  if (runner.gpu != nullptr) {
-    const gpu::BatchCounts on_gpu = runner.gpu->counts();
-    counts.emplace_back("lookups", on_gpu.lookups);
-    counts.emplace_back("served_lookups", on_gpu.served_lookups);
-    counts.emplace_back("cpu_jobs", on_gpu.cpu_jobs);
-  }
-  size_t differences = 0;
-  if (arguments.has("check")) {
-    const auto reference = open_cpu_runner(game, profiles, chosen_threads(arguments));
-    differences = count_differences(game.rules(), positions, batch,
-                                    run_timed_batch(*reference, job, positions));
-    counts.emplace_back("differences", differences);
-  }
-  print_batch_result(runner, batch.rate, counts, arguments.has(kJsonFlag.name));
-  return differences == 0 ? kExitOk : kExitCheckFailed;
+  const BatchBenchReport report = bench_batch(
+      {.game = chosen_game(arguments),
+       .profile = chosen_profile(arguments),
+       .job = bench_job(arguments),
+       .positions = arguments.integer("positions", 1, kMostPositions).value_or(kDefaultPositions),
+       .seed = chosen_seed(arguments),
+       .device = {chosen_device(arguments), chosen_gpus(arguments), chosen_threads(arguments)},
+       .service_lookups = !arguments.has("no-service-lookups"),
+       .checks = arguments.has("check")});
+  const bool json = arguments.has(kJsonFlag.name);
+  Summary summary = json ? rate_json(report.rate, report.is_gpu) : Summary(false);
+  if (!json) summary.word("device", report.device).real("seconds", report.rate.time.count(), 6);
+  for (const auto& [name, count] : report.counts) summary.count(name, count);
+  summary.print();
+  if (!json) print_line(report.rate.bench_line());
+  return report.agrees ? kExitOk : kExitCheckFailed;
 }
 
 int run_any_bench(const Arguments& arguments) {

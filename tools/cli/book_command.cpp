@@ -1,6 +1,5 @@
 #include <limits>
 
-#include "book/io/output_file.hpp"
 #include "book/pgn/pgn_reader.hpp"
 #include "book/polyglot/polyglot_maker.hpp"
 #include "book/positions/position_reader.hpp"
@@ -14,11 +13,6 @@
 namespace foxhound::cli {
 namespace {
 
-struct GameCounts {
-  uint64_t good = 0;
-  uint64_t bad = 0;
-};
-
 polyglot::BookRecipe chosen_recipe(const Arguments& arguments) {
   polyglot::BookRecipe recipe;
   if (const auto plies = arguments.integer("max-plies", 1, PgnReader::kMostPlies))
@@ -30,51 +24,18 @@ polyglot::BookRecipe chosen_recipe(const Arguments& arguments) {
   return recipe;
 }
 
-bool is_book(std::string_view start) {
-  Warnings ignored;
-  const polyglot::Book book(*open_memory(std::string(start)), ignored);
-  return true;
-}
-
-void add_games(const std::string& path, polyglot::BookMaker& maker, GameCounts& counts) {
-  constexpr uint64_t kGamesPerUpdate = 10'000;
-  const ProgressLine progress;
-  LineReader lines(path);
-  PgnReader reader(lines);
-  while (const std::optional<PgnEntry> entry = reader.next()) {
-    const std::string place = lines.name() + ", line " + std::to_string(entry->line) + ": ";
-    for (const std::string& warning : entry->warnings) log_warning(place + warning);
-    if (!entry->error.empty()) {
-      log_warning(place + entry->error);
-      ++counts.bad;
-      continue;
-    }
-    maker.add(entry->game);
-    if (++counts.good % kGamesPerUpdate == 0) progress.show(std::to_string(counts.good) + " games");
-  }
-}
-
 int run_book_make(const Arguments& arguments) {
   const std::optional<std::string> output = arguments.text("output");
   if (!output) throw InputError("--output is missing");
-  polyglot::BookMaker maker(chosen_recipe(arguments));
-  check_outputs(arguments.operands(), {*output});
-  WholeFile file(*output, {"a book", is_book});
-  GameCounts games;
-  for (const std::string& path : arguments.operands()) add_games(path, maker, games);
-
-  const std::vector<polyglot::Entry> entries = maker.entries();
-  if (entries.empty()) throw InputError("no move qualifies, so no book was written");
-  std::string bytes;
-  for (const polyglot::Entry& entry : entries) polyglot::append_entry(bytes, entry);
-  file.write(bytes);
-  file.commit();
-  Summary(arguments.has("json"))
-      .count("games", games.good)
-      .count("bad_games", games.bad)
-      .count("entries", entries.size())
-      .print();
-  return games.bad == 0 ? kExitOk : kExitCheckFailed;
+  const ProgressLine progress;
+  const polyglot::BookCounts made =
+      polyglot::make_book(arguments.operands(), chosen_recipe(arguments), *output, log_warning,
+                          [&](uint64_t games) { progress.show(std::to_string(games) + " games"); });
+  progress.show("");
+  Summary summary(arguments.has("json"));
+  summary.count("games", made.games).count("bad_games", made.bad_games);
+  summary.count("entries", made.entries).print();
+  return made.bad_games == 0 ? kExitOk : kExitCheckFailed;
 }
 
 PositionEntry position_to_probe(const Arguments& arguments) {

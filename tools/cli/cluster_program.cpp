@@ -5,11 +5,11 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/perft_device.hpp"
 #include "tools/cli/program.hpp"
 #include "tools/cli/runner_choice.hpp"
 #include "tools/cluster/leader.hpp"
 #include "tools/cluster/local_post.hpp"
+#include "tools/perft/perft_device.hpp"
 
 namespace foxhound::cli {
 namespace {
@@ -43,7 +43,7 @@ void work_as_rank(Arguments arguments, const RankPlace& place, cluster::Post& po
     return cluster::Opened<JobRunner>{std::move(chosen.jobs), chosen.is_gpu};
   };
   work_for_leader(post, {chosen_game(arguments).rules(), open_runner,
-                         [&] { return open_chosen_counter(arguments); }});
+                         [&] { return open_perft_counter(perft_settings(arguments)); }});
 }
 
 // Every rank reads the same words, so all of them stop here together.

@@ -35,8 +35,10 @@ int chosen_threads(const Arguments& arguments) {
   return static_cast<int>(arguments.integer(kThreadsFlag.name, 1, kMost).value_or(cores));
 }
 
-std::string describe_cpu(int threads) {
-  return "the CPU with " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+DeviceRequest chosen_single_device(const Arguments& arguments) {
+  // GCC 12 frees a member in nested braces twice if a later one throws.
+  const gpu::DeviceSelection gpus{{chosen_gpu_id(arguments)}};
+  return {chosen_device(arguments), gpus, chosen_threads(arguments)};
 }
 
 uint64_t chosen_seed(const Arguments& arguments) {

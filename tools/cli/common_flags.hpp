@@ -7,6 +7,10 @@
 #include "protocol/service/devices/device_choice.hpp"
 #include "tools/cli/arguments.hpp"
 
+namespace foxhound {
+struct PerftSettings;
+}
+
 namespace foxhound::cli {
 
 inline constexpr Flag kGameFlag{"game", "NAME", "The game (default: chess)"};
@@ -26,9 +30,12 @@ DeviceChoice chosen_device(const Arguments& arguments);
 int chosen_gpu_id(const Arguments& arguments);
 gpu::DeviceSelection chosen_gpus(const Arguments& arguments);
 int chosen_threads(const Arguments& arguments);
-std::string describe_cpu(int threads);
+// The three together, for work that takes one GPU.
+DeviceRequest chosen_single_device(const Arguments& arguments);
 uint64_t chosen_seed(const Arguments& arguments);
 Profile chosen_profile(const Arguments& arguments);
 JobKind chosen_job_kind(const Arguments& arguments);
+// The perft command reads them, and so does each rank of foxhound-mpi.
+PerftSettings perft_settings(const Arguments& arguments);
 
 }  // namespace foxhound::cli

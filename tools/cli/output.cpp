@@ -27,4 +27,9 @@ void flush_output() {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_output();
 }
 
+void print_line_at_once(std::string_view text) {
+  print_line(text);
+  flush_output();
+}
+
 }  // namespace foxhound::cli

@@ -1,67 +1,25 @@
-#include "book/parity/parity_text.hpp"
-#include "engine/core/stopwatch.hpp"
 #include "engine/parity/generate.hpp"
-#include "engine/parity/preprocess.hpp"
-#include "engine/parity/verify.hpp"
-#include "gpu/parity/parity_solver.hpp"
 #include "tools/cli/commands.hpp"
-#include "tools/cli/gpu_or_cpu.hpp"
+#include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
+#include "tools/parity/parity_run.hpp"
 
 namespace foxhound::cli {
 namespace {
 
-parity::GameFile chosen_parity_game(const Arguments& arguments) {
-  Warnings warnings;
-  parity::GameFile file = parity::read_game(open_file(arguments.operands().front()), warnings);
-  for (const std::string& warning : warnings) log_warning(warning);
-  return file;
-}
-
 int run_parity_solve(const Arguments& arguments) {
-  // The CPU is done with less before a GPU is open, or has launched a kernel.
-  constexpr size_t kEdgesWorthAGpu = 10'000'000;
-  constexpr size_t kSmallestGpuPiece = 256;
   const gpu::ParityOptions options{
-      gpu::ParityAlgorithm(arguments.choice("algorithm", {"zielonka", "si", "spm"}).value_or(0)),
+      parity::Algorithm(arguments.choice("algorithm", {"zielonka", "si", "spm"}).value_or(0)),
       arguments.choice("attractor", {"sweep", "worklist"}) == 1};
-  parity::GameFile file;
-  const double reading = seconds_of([&] { file = chosen_parity_game(arguments); });
-  const size_t edges = file.game.successors.ends.size();
-  auto gpu = open_on_chosen_device(arguments, edges >= kEdgesWorthAGpu, 1, [&] {
-    return gpu::open_gpu_parity_solver(chosen_gpu_id(arguments));
-  });
-  const auto cpu = gpu::open_cpu_parity_solver();
-  const parity::Solve solve = [&](const parity::Game& game) {
-    try {
-      if (gpu && (&game == &file.game || game.size() >= kSmallestGpuPiece))
-        return gpu->solve(game, options);
-    } catch (const gpu::GpuError& error) {
-      log_warning(std::string("the GPU failed (") + error.what() + "); going on with the CPU");
-      gpu.reset();
-    }
-    return cpu->solve(game, options);
-  };
-  parity::Solution solution;
-  const double solving = seconds_of([&] {
-    solution =
-        arguments.has("no-preprocess") ? solve(file.game) : solve_in_pieces(file.game, solve);
-  });
-  write_solution(file, solution, print);
-  log_note(std::to_string(file.game.size()) + " vertices, " + std::to_string(edges) +
-           " edges, read in " + with_decimals(reading, 4) + " seconds, solved in " +
-           with_decimals(solving, 4));
+  const DeviceRequest device{chosen_device(arguments), {{chosen_gpu_id(arguments)}}, 1};
+  solve_parity_file(
+      {arguments.operands().front(), options, !arguments.has("no-preprocess"), device}, print);
   return kExitOk;
 }
 
 int run_parity_verify(const Arguments& arguments) {
-  const parity::GameFile file = chosen_parity_game(arguments);
-  const std::optional<parity::Flaw> flaw =
-      find_flaw(file.game, read_solution(open_file(arguments.operands().back()), file));
-  print_line(flaw ? "wrong: vertex " + std::to_string(file.ids[flaw->vertex]) + " " +
-                        std::string(flaw->what)
-                  : "verified");
+  const auto flaw = verify_parity_files(arguments.operands().front(), arguments.operands().back());
+  print_line(flaw ? "wrong: " + *flaw : "verified");
   return flaw ? kExitCheckFailed : kExitOk;
 }
 

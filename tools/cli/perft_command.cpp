@@ -1,71 +1,97 @@
-#include "engine/perft/chess/last_moves.hpp"
-#include "protocol/service/reporting/log.hpp"
-#include "protocol/service/reporting/node_rate.hpp"
+#include <limits>
+
+#include "engine/perft/perft_table.hpp"
 #include "protocol/uci/report_lines.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/perft_checkpoint.hpp"
-#include "tools/cli/perft_checks.hpp"
-#include "tools/cli/perft_device.hpp"
+#include "tools/cli/summary.hpp"
+#include "tools/perft/perft_tasks.hpp"
 
 namespace foxhound::cli {
 namespace {
 
-// No game's move text needs escaping.
-std::string divide_as_json(const PerftResult& result, const GameRecord& game, MoveStyle style) {
-  std::string members;
-  for (const PerftBranch& branch : result.branches) {
-    members += members.empty() ? "\"" : ",\"";
-    members += game.rules().format_move(game.state(), branch.move, style) +
-               "\":" + leaves_text(branch.leaves);
-  }
-  return R"(,"divide":{)" + members + "}";
+// The members that every JSON result has.
+Summary perft_json(const PerftTotals& totals, size_t table_mib) {
+  const auto counted = static_cast<double>(totals.leaves - totals.resumed_leaves);
+  Summary json(true);
+  json.word("device", totals.is_gpu ? "gpu" : "cpu").real("seconds", totals.seconds, 6);
+  json.count("nodes", totals.leaves)
+      .real("nps", totals.seconds > 0 ? counted / totals.seconds : 0, 0);
+  return json.count("hash", table_mib);
 }
 
-int count_one_position(const GameRecord& game, int depth, const Arguments& arguments) {
-  PerftOptions options{.divide = arguments.has("divide")};
-  if (const std::optional<std::string> path = arguments.text("checkpoint")) {
-    const CheckpointFile file(*path, game.rules(), game.state(), depth, options.divide);
-    options.resume = file.load();
-    options.on_checkpoint = [file](const PerftCheckpoint& checkpoint) { file.save(checkpoint); };
-    if (options.resume) log_note("resuming from " + in_quotes(*path));
-  }
-  PerftDevice device(arguments);
-  const PerftResult result = device.count(game.state(), depth, options);
+void print_nodes(const PerftTotals& totals) {
+  print_line("Nodes searched: " + leaves_text(totals.leaves));
+}
+
+int print_count(const PerftCount& found, const GameRecord& game, const PerftSettings& settings,
+                bool divide, bool json) {
   const MoveStyle style = style_for(game.rules(), game.state());
-  if (arguments.has(kJsonFlag.name)) {
-    print_line("{" + device.json_members() +
-               (options.divide ? divide_as_json(result, game, style) : "") + "}");
-  } else {
-    print_line(text::perft_lines(result, game, style));
+  if (!json) {
+    print_line(text::perft_lines(found.result, game, style));
+    return kExitOk;
   }
+  Summary branches(true);
+  for (const PerftBranch& branch : found.result.branches)
+    branches.count(game.rules().format_move(game.state(), branch.move, style), branch.leaves);
+  Summary summary = perft_json(found.totals, settings.table_mib);
+  (divide ? summary.object("divide", branches) : summary).print();
   return kExitOk;
 }
 
-int print_last_moves(const GameRecord& game, int depth, const Arguments& arguments) {
-  if (game.rules().name() != "chess") throw InputError("--stats is only for chess");
-  if (chosen_device(arguments) == DeviceChoice::kGpu) {
-    throw InputError("--device gpu cannot be used: --stats runs only on the CPU");
-  }
-  const int threads = chosen_threads(arguments);
-  log_note("using " + describe_cpu(threads) + " and no table: --stats plays every move");
-  const RunTimer timer;
-  const chess::LastMoves found =
-      chess::classify_last_moves(game.state(), depth, threads, PerftProgress().watch());
-  const NodeRate rate{found.leaves, std::chrono::duration<double>(timer.seconds())};
-
-  const bool json = arguments.has(kJsonFlag.name);
-  Summary summary(json);
-  if (json) {
-    summary.word("device", "cpu").real("seconds", rate.time.count(), 6).count("nodes", rate.nodes);
-    summary.count("nps", rate.per_second()).count("hash", 0);
-  }
-  summary.count("captures", found.captures).count("en_passant", found.en_passant);
-  summary.count("castles", found.castles).count("promotions", found.promotions);
-  summary.count("checks", found.checks).count("mates", found.mates).print();
-  if (!json) print_line("Nodes searched: " + std::to_string(found.leaves));
+int print_last_moves(const LastMovesCount& found, bool json) {
+  Summary summary = json ? perft_json(found.totals, 0) : Summary(false);
+  summary.count("captures", found.moves.captures).count("en_passant", found.moves.en_passant);
+  summary.count("castles", found.moves.castles).count("promotions", found.moves.promotions);
+  summary.count("checks", found.moves.checks).count("mates", found.moves.mates).print();
+  if (!json) print_nodes(found.totals);
   return kExitOk;
+}
+
+int print_perft_suite(const PerftSuiteReport& report, const PerftSettings& settings, bool json) {
+  using std::to_string;
+  if (json) {
+    Summary summary = perft_json(report.totals, settings.table_mib);
+    summary.count("passed", report.passed).count("failed", report.failed);
+    summary.count("skipped", report.skipped).count("bad_lines", report.bad_lines).print();
+  } else {
+    print_line(to_string(report.passed) + " passed, " + to_string(report.failed) + " failed, " +
+               to_string(report.skipped) + " skipped, " + to_string(report.bad_lines) +
+               " bad lines");
+    print_nodes(report.totals);
+  }
+  return report.failed + report.bad_lines == 0 ? kExitOk : kExitCheckFailed;
+}
+
+void print_difference(const PerftDifference& found) {
+  const auto print_moves = [](std::string line, const std::vector<std::string>& moves) {
+    for (const std::string& move : moves) line.append(" ").append(move);
+    if (!moves.empty()) print_line(line);
+  };
+  print_line("Position: " + found.position);
+  print_moves("After:", found.line);
+  print_moves("Missing:", found.missing);
+  print_moves("Extra:", found.extra);
+  if (found.missing.empty() && found.extra.empty()) {
+    print_line("The engine lists the right moves here, but its counts do not add up.");
+  }
+}
+
+int print_comparison(const PerftComparison& compared, const PerftSettings& settings, bool json) {
+  const std::optional<PerftDifference>& found = compared.difference;
+  if (json) {
+    Summary summary = perft_json(compared.totals, settings.table_mib).truth("agrees", !found);
+    if (found) {
+      summary.word("position", found->position).words("after", found->line);
+      summary.words("missing", found->missing).words("extra", found->extra);
+    }
+    summary.print();
+  } else {
+    found ? print_difference(*found) : print_line("The engine agrees.");
+    print_nodes(compared.totals);
+  }
+  return found ? kExitCheckFailed : kExitOk;
 }
 
 void refuse_together(const Arguments& arguments, const std::string& flag,
@@ -80,21 +106,46 @@ int run_perft(const Arguments& arguments) {
   refuse_together(arguments, "suite", {"position", "divide", "stats", "against", "checkpoint"});
   refuse_together(arguments, "against", {"divide", "stats", "checkpoint"});
   refuse_together(arguments, "stats", {"divide", "checkpoint"});
-  if (const auto suite = arguments.text("suite")) return check_perft_suite(*suite, arguments);
-
-  const auto depth = static_cast<int>(arguments.integer("depth", 0, kMaxPerftDepth).value_or(-1));
-  if (depth < 0) throw InputError("give --depth N or --suite FILE");
-  if (arguments.has("max-nodes")) throw InputError("--max-nodes needs --suite");
-  const Rules& rules = chosen_game(arguments).rules();
-  const GameRecord game(
-      rules, parse_perft_position(rules, arguments.text("position").value_or("startpos")));
-  if (const auto program = arguments.text("against")) {
-    return check_perft_against(*program, game.state(), depth, arguments);
+  const bool json = arguments.has(kJsonFlag.name);
+  const std::optional<int> depth = arguments.integer("depth", 0, kMaxPerftDepth);
+  const auto max_nodes = arguments.integer("max-nodes", 0, std::numeric_limits<int64_t>::max());
+  const ProgressLine progress;
+  PerftSettings settings = perft_settings(arguments);
+  settings.show_progress = [&](const std::string& text) { progress.show(text); };
+  const auto finished = [&](auto result) {
+    progress.show("");
+    return result;
+  };
+  if (const auto suite = arguments.text("suite")) {
+    const LeafCount max_leaves = max_nodes ? static_cast<LeafCount>(*max_nodes) : kTooManyLeaves;
+    return print_perft_suite(
+        finished(check_perft_suite(settings, *suite, depth.value_or(kMaxPerftDepth), max_leaves)),
+        settings, json);
   }
-  return (arguments.has("stats") ? print_last_moves : count_one_position)(game, depth, arguments);
+  if (!depth) throw InputError("give --depth N or --suite FILE");
+  if (max_nodes) throw InputError("--max-nodes needs --suite");
+  const PackedState root =
+      parse_perft_position(settings.rules, arguments.text("position").value_or("startpos"));
+  if (const auto program = arguments.text("against"))
+    return print_comparison(finished(check_perft_against(settings, *program, root, *depth)),
+                            settings, json);
+  if (arguments.has("stats"))
+    return print_last_moves(finished(count_last_moves(settings, root, *depth)), json);
+  const bool divide = arguments.has("divide");
+  return print_count(
+      finished(count_position(settings, root, *depth, divide, arguments.text("checkpoint"))),
+      {settings.rules, root}, settings, divide, json);
 }
 
 }  // namespace
+
+PerftSettings perft_settings(const Arguments& arguments) {
+  constexpr int kDefaultTableMib = 64;
+  const size_t table_mib =
+      arguments.integer("hash", 0, PerftTable::kMaxMib).value_or(kDefaultTableMib);
+  return {chosen_game(arguments).rules(), chosen_single_device(arguments), table_mib,
+          arguments.leader};
+}
 
 Command perft_command() {
   return {"perft",

@@ -3,7 +3,6 @@
 #include "protocol/service/solve/solving.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
-#include "tools/cli/gpu_or_cpu.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/play/games/run_timer.hpp"
@@ -35,8 +34,8 @@ std::unique_ptr<gpu::GpuSolver> open_chosen_gpu_solver(const Arguments& argument
   check_solvable(rules);
   gpu::GpuSolverOptions options{.device_id = chosen_gpu_id(arguments)};
   if (const auto mib = solver_table_mib(arguments)) options.table_bytes = *mib << 20;
-  return open_on_chosen_device(arguments, has_file, chosen_threads(arguments),
-                               [&] { return gpu::open_gpu_solver(rules, options); });
+  return open_chosen_gpu(chosen_single_device(arguments), has_file,
+                         [&] { return gpu::open_gpu_solver(rules, options); });
 }
 
 int run_solve(const Arguments& arguments) {

@@ -2,23 +2,15 @@
 
 #include <cmath>
 #include <cstdio>
-#include <iomanip>
-#include <sstream>
 
 #include "engine/core/platform.hpp"
+#include "protocol/service/reporting/json.hpp"
 #include "tools/cli/output.hpp"
 
 namespace foxhound::cli {
 
-std::string with_decimals(double value, int decimals) {
-  if (!std::isfinite(value)) return "n/a";
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << value;
-  return text.str();
-}
-
-Summary& Summary::count(std::string_view name, uint64_t value) {
-  fields_.emplace_back(name, std::to_string(value));
+Summary& Summary::count(std::string_view name, LeafCount value) {
+  fields_.emplace_back(name, leaves_text(value));
   return *this;
 }
 
@@ -36,17 +28,34 @@ Summary& Summary::real(std::string_view name, double value, int decimals) {
 }
 
 Summary& Summary::word(std::string_view name, std::string_view value) {
-  fields_.emplace_back(name, as_json_ ? '"' + std::string(value) + '"' : std::string(value));
+  fields_.emplace_back(name, as_json_ ? Json(value).text() : std::string(value));
   return *this;
 }
 
-void Summary::print() const {
+Summary& Summary::truth(std::string_view name, bool value) {
+  fields_.emplace_back(name, Json(value).text());
+  return *this;
+}
+
+Summary& Summary::words(std::string_view name, const std::vector<std::string>& values) {
+  fields_.emplace_back(name, Json(values).text());
+  return *this;
+}
+
+Summary& Summary::object(std::string_view name, const Summary& members) {
+  fields_.emplace_back(name, members.text());
+  return *this;
+}
+
+void Summary::print() const { print_line(text()); }
+
+std::string Summary::text() const {
   std::string text;
   for (const auto& [name, value] : fields_) {
     if (!text.empty()) text += as_json_ ? ", " : "\n";
-    text.append(as_json_ ? '"' + name + '"' : name).append(": ").append(value);
+    text.append(as_json_ ? Json(name).text() : name).append(": ").append(value);
   }
-  print_line(as_json_ ? "{" + text + "}" : text);
+  return as_json_ ? "{" + text + "}" : text;
 }
 
 ProgressLine::ProgressLine() : is_visible_(standard_error_is_terminal()) {}

@@ -8,25 +8,31 @@
 #include <utility>
 #include <vector>
 
+#include "engine/perft/leaf_count.hpp"
+#include "protocol/service/reporting/log.hpp"
+
 namespace foxhound::cli {
 
-// "n/a" for a value that is infinite or not a number.
-std::string with_decimals(double value, int decimals);
-
-// Named figures, printed as `name: value` lines or as one JSON object.
+// Named figures, printed as `name: value` lines or as one JSON object. It joins the members
+// itself, as a perft's 128-bit counts are beyond the JSON library's numbers.
 class Summary {
  public:
   explicit Summary(bool as_json) : as_json_(as_json) {}
 
-  Summary& count(std::string_view name, uint64_t value);
+  Summary& count(std::string_view name, LeafCount value);
   Summary& counts(std::string_view name, std::span<const uint64_t> values);
   Summary& real(std::string_view name, double value, int decimals);
-  // `value` is the program's own, and needs no escaping.
   Summary& word(std::string_view name, std::string_view value);
+  // These three are for JSON alone.
+  Summary& truth(std::string_view name, bool value);
+  Summary& words(std::string_view name, const std::vector<std::string>& values);
+  Summary& object(std::string_view name, const Summary& members);
 
   void print() const;
 
  private:
+  std::string text() const;
+
   bool as_json_;
   std::vector<std::pair<std::string, std::string>> fields_;
 };

@@ -2,6 +2,7 @@
 
 #include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
+#include "protocol/service/reporting/log.hpp"
 
 namespace foxhound {
 
@@ -26,6 +27,28 @@ std::string describe_gpus(const std::vector<int>& ids, const std::string& device
   std::string list;
   for (const int id : ids) list += (list.empty() ? "" : ",") + std::to_string(id);
   return (ids.empty() ? "every GPU" : "GPU " + list) + " (" + device_names + ")";
+}
+
+std::string describe_cpu(int threads) {
+  return "the CPU with " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+}
+
+void choose_device(const DeviceRequest& request, bool suits_gpu,
+                   const std::function<std::string()>& open_gpu,
+                   const std::function<std::string(bool is_gpu)>& detail) {
+  const bool is_auto = request.choice == DeviceChoice::kAuto;
+  std::string gpus;
+  std::string reason;
+  try {
+    if (is_auto ? suits_gpu : request.choice == DeviceChoice::kGpu)
+      gpus = describe_gpus(request.gpus.ids, open_gpu());
+  } catch (const gpu::GpuError& error) {
+    reason = std::string(": ") + error.what();
+    if (!is_auto) throw InputError("--device gpu cannot be used" + reason);
+  }
+  if (!is_auto && !detail) return;
+  log_note("using " + (gpus.empty() ? describe_cpu(request.threads) : gpus) +
+           (detail ? detail(!gpus.empty()) : "") + reason);
 }
 
 }  // namespace foxhound

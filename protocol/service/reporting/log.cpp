@@ -3,6 +3,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include <cmath>
+
 namespace foxhound {
 namespace {
 
@@ -27,6 +29,10 @@ void log_warning(std::string_view message) {
 
 void log_error(std::string_view message) {
   standard_error_log().error("error: " + std::string(message));
+}
+
+std::string with_decimals(double value, int decimals) {
+  return std::isfinite(value) ? fmt::format("{:.{}f}", value, decimals) : "n/a";
 }
 
 }  // namespace foxhound

@@ -22,12 +22,6 @@ struct NodeRate {
   std::string bench_line() const {
     return std::to_string(nodes) + " nodes " + std::to_string(per_second()) + " nps";
   }
-
-  // The members that every JSON result has, without the braces.
-  std::string json_members(const std::string& device) const {
-    return R"("device":")" + device + R"(","seconds":)" + std::to_string(time.count()) +
-           R"(,"nodes":)" + std::to_string(nodes) + R"(,"nps":)" + std::to_string(per_second());
-  }
 };
 
 }  // namespace foxhound

@@ -1,4 +1,4 @@
-#include "tools/cli/perft_peer.hpp"
+#include "tools/perft/peer.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -6,7 +6,7 @@
 
 #include "engine/core/text.hpp"
 
-namespace foxhound::cli {
+namespace foxhound {
 namespace {
 
 constexpr double kPeerPatienceSeconds = 10;
@@ -112,4 +112,4 @@ void PerftPeer::fail(const std::string& fault) const {
   throw InputError("the engine " + in_quotes(program_) + " " + fault);
 }
 
-}  // namespace foxhound::cli
+}  // namespace foxhound

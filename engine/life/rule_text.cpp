@@ -1,7 +1,5 @@
-#include "book/life/life_rule_text.hpp"
-
-#include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
+#include "engine/life/pattern.hpp"
 
 namespace foxhound::life {
 namespace {

@@ -1,15 +1,12 @@
 #include <algorithm>
 
-#include "book/io/output_file.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "gpu/life/gpu_stepper.hpp"
-#include "tools/cli/commands.hpp"
-#include "tools/cli/gpu_or_cpu.hpp"
-#include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
+#include "protocol/service/reporting/log.hpp"
+#include "tools/life/life_run.hpp"
 #include "tools/plot/svg_plot.hpp"
 
-namespace foxhound::cli {
+namespace foxhound {
 namespace {
 
 struct LifeBackEnd {
@@ -25,9 +22,9 @@ struct LifeBackEnd {
   }
 };
 
-std::vector<LifeBackEnd> life_back_ends(const Arguments& arguments) {
+std::vector<LifeBackEnd> life_back_ends(const DeviceRequest& device) {
   constexpr int64_t kLongestInBytes = 4096;
-  const int threads = chosen_threads(arguments);
+  const int threads = device.threads;
   std::vector<LifeBackEnd> list;
   list.push_back({{"CPU, 1 thread", {}}, life::open_cpu_stepper(1)});
   if (threads > 1)
@@ -38,9 +35,8 @@ std::vector<LifeBackEnd> life_back_ends(const Arguments& arguments) {
     gpu::GpuStepper* gpu = stepper.get();
     list.push_back({{name, {}}, std::move(stepper), gpu, side});
   };
-  const int id = chosen_gpu_id(arguments);
-  if (auto packed = open_on_chosen_device(arguments, true, threads,
-                                          [&] { return gpu::open_gpu_stepper(id); })) {
+  const int id = device.gpu_id();
+  if (auto packed = open_chosen_gpu(device, true, [&] { return gpu::open_gpu_stepper(id); })) {
     add_gpu("GPU, global memory", gpu::open_gpu_stepper(id, gpu::LifeKernel::kGlobalCells),
             kLongestInBytes);
     add_gpu("GPU, shared memory", gpu::open_gpu_stepper(id, gpu::LifeKernel::kSharedCells),
@@ -50,18 +46,20 @@ std::vector<LifeBackEnd> life_back_ends(const Arguments& arguments) {
   return list;
 }
 
-int run_life_bench(const Arguments& arguments) {
+}  // namespace
+
+bool run_life_bench(const LifeBenchSettings& settings, void (*print_line)(std::string_view)) {
   constexpr int64_t kCheckedGenerations = 16;
   constexpr double kLeastSeconds = 0.05;
-  const int64_t largest = arguments.integer("largest", 64, 1 << 17).value_or(16384);
   std::optional<WholeFile> file;
-  if (const auto path = arguments.text("plot")) file.emplace(*path, plot::kSvgKind);
-  std::vector<LifeBackEnd> back_ends = life_back_ends(arguments);
+  if (settings.plot) file.emplace(*settings.plot, plot::kSvgKind);
+  plot::SvgPlot plot;
+  std::vector<LifeBackEnd> back_ends = life_back_ends(settings.device);
   bool all_agree = true;
   print_line("| Side | Back end | G cell updates/s |\n|---|---|---|");
-  for (int64_t side = 64; side <= largest; side *= 4) {
+  for (int64_t side = 64; side <= settings.longest_side; side *= 4) {
     const life::World torus{{}, side, side, true};
-    const life::Field soup = life::random_soup(box_in(torus, {}), chosen_seed(arguments));
+    const life::Field soup = life::random_soup(box_in(torus, {}), settings.seed);
     std::optional<uint64_t> population;
     for (LifeBackEnd& back_end : back_ends) {
       if (side > back_end.longest_side) continue;
@@ -79,33 +77,16 @@ int run_life_bench(const Arguments& arguments) {
       back_end.curve.points.emplace_back(side, rate);
       print_line("| " + std::to_string(side) + " | " + back_end.curve.label + " | " +
                  with_decimals(rate / 1e9, 1) + " |");
-      flush_output();
     }
   }
+  std::vector<plot::Curve> curves(back_ends.size());
+  std::ranges::transform(back_ends, curves.begin(), &LifeBackEnd::curve);
+  plot.add_curves("Cell updates a second on a torus", "Cells a side", curves);
   if (file) {
-    std::vector<plot::Curve> curves(back_ends.size());
-    std::ranges::transform(back_ends, curves.begin(), &LifeBackEnd::curve);
-    plot::SvgPlot plot;
-    plot.add_curves("Cell updates a second on a torus", "Cells a side", curves);
     file->write(plot.document());
     file->commit();
   }
-  return all_agree ? kExitOk : kExitCheckFailed;
+  return all_agree;
 }
 
-}  // namespace
-
-Command life_bench_command() {
-  return {"life bench",
-          "Time each Life back end against the size of the grid",
-          "",
-          {{"largest", "N", "The longest side (default: 16384)"},
-           {"plot", "FILE", "Draw the rates as SVG"},
-           kSeedFlag,
-           kDeviceFlag,
-           kGpuIdFlag,
-           kThreadsFlag},
-          run_life_bench};
-}
-
-}  // namespace foxhound::cli
+}  // namespace foxhound

@@ -1,4 +1,4 @@
-#include "book/parity/parity_text.hpp"
+#include "engine/parity/game_file.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -13,16 +13,12 @@ class ParityScanner {
  public:
   static constexpr int kEnd = -1;
 
-  explicit ParityScanner(std::unique_ptr<ByteStream> stream)
-      : stream_(narrowed(decompressed(std::move(stream)))) {
-    if (!stream_->starts_with("\xEF\xBB\xBF")) return;
-    for (int i = 0; i < 3; ++i, ++next_) peek();
-  }
+  explicit ParityScanner(const TextSource& chunks) : chunks_(chunks) {}
 
   int64_t line() const { return line_; }
 
   [[noreturn]] void refuse(const std::string& why, int64_t line = 0) const {
-    throw InputError(stream_->name() + ", line " + std::to_string(line > 0 ? line : line_) + ": " +
+    throw InputError(chunks_.name + ", line " + std::to_string(line > 0 ? line : line_) + ": " +
                      why);
   }
 
@@ -84,11 +80,11 @@ class ParityScanner {
   static bool is_digit(int letter) { return letter >= '0' && letter <= '9'; }
 
   int peek() {
-    if (rarely(next_ == end_)) {
-      const std::string_view chunk = stream_->read();
-      next_ = chunk.data();
-      end_ = next_ + chunk.size();
-      if (chunk.empty()) return kEnd;
+    while (rarely(next_ == end_)) {
+      const std::optional<std::string_view> chunk = chunks_.next();
+      if (!chunk) return kEnd;
+      next_ = chunk->data();
+      end_ = next_ + chunk->size();
     }
     return static_cast<unsigned char>(*next_);
   }
@@ -98,7 +94,7 @@ class ParityScanner {
     refuse(std::string("expected ") + wanted + ", and found " + found);
   }
 
-  std::unique_ptr<ByteStream> stream_;
+  const TextSource& chunks_;
   const char* next_ = nullptr;
   const char* end_ = nullptr;
   int64_t line_ = 1;
@@ -180,8 +176,8 @@ class ParityWriter {
 
 }  // namespace
 
-GameFile read_game(std::unique_ptr<ByteStream> stream, Warnings& warnings) {
-  ParityScanner text(std::move(stream));
+GameFile read_game(const TextSource& chunks, Warnings& warnings) {
+  ParityScanner text(chunks);
   text.skip_heading("parity");
   text.skip_heading("start");
   VertexRecords records;
@@ -208,8 +204,8 @@ GameFile read_game(std::unique_ptr<ByteStream> stream, Warnings& warnings) {
           std::move(records.ids)};
 }
 
-Solution read_solution(std::unique_ptr<ByteStream> stream, const GameFile& file) {
-  ParityScanner text(std::move(stream));
+Solution read_solution(const TextSource& chunks, const GameFile& file) {
+  ParityScanner text(chunks);
   const auto read_vertex = [&] {
     const uint32_t id = text.id("a vertex");
     const Vertex vertex = vertex_with_id(file.ids, id);

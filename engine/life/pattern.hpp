@@ -1,10 +1,10 @@
-// Life patterns as text.
+// Life patterns and rules as text.
 #pragma once
 
 #include <optional>
 
-#include "book/io/line_reader.hpp"
 #include "engine/core/input_error.hpp"
+#include "engine/core/text_source.hpp"
 #include "engine/life/field.hpp"
 
 namespace foxhound::life {
@@ -20,8 +20,12 @@ struct PatternOptions {
   int64_t most_cells = kMostCells;
 };
 
+// Rule strings such as B3/S23:T100,70. Throws InputError.
+World parse_world(std::string_view text);
+std::string world_text(const World& world);
+
 // Reads RLE, plaintext, Life 1.05 or Life 1.06, whichever the content is. Throws InputError.
-Pattern read_pattern(LineReader& lines, const PatternOptions& options, Warnings& warnings);
+Pattern read_pattern(const TextSource& lines, const PatternOptions& options, Warnings& warnings);
 
 // With its place and generation, so that reading it gives the same pattern.
 std::string rle_of(const Pattern& pattern);

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "book/io/byte_stream.hpp"
 #include "engine/core/input_error.hpp"
+#include "engine/core/text_source.hpp"
 #include "engine/parity/game.hpp"
 
 namespace foxhound::parity {
@@ -14,8 +14,8 @@ struct GameFile {
   std::vector<uint32_t> ids;  // The file's number for each vertex, in rising order.
 };
 
-GameFile read_game(std::unique_ptr<ByteStream> stream, Warnings& warnings);
-Solution read_solution(std::unique_ptr<ByteStream> stream, const GameFile& file);
+GameFile read_game(const TextSource& chunks, Warnings& warnings);
+Solution read_solution(const TextSource& chunks, const GameFile& file);
 
 using WriteText = std::function<void(std::string_view)>;
 

@@ -1,16 +1,13 @@
-// A parity game and its solution in a device's memory, with a thread for each vertex.
+// A parity game and its solution for algorithms that sweep over all vertices, on any device.
 #pragma once
 
 #include <algorithm>
 
 #include "engine/core/input_error.hpp"
+#include "engine/core/portable.hpp"
 #include "engine/parity/game.hpp"
-#include "gpu/runtime/atomics.hpp"
-#include "gpu/runtime/device_array.hpp"
 
-namespace foxhound::gpu {
-
-using parity::Vertex;
+namespace foxhound::parity {
 
 // What steps tell the host.
 struct ParityNotes {
@@ -29,29 +26,34 @@ struct GameView {
   ParityNotes* notes;
 
   FH_HD void note_change() const {
-    if (load_fresh(notes->count) == 0) store_through(notes->count, 1);
+    // Volatile goes past a GPU multiprocessor's cache.
+    volatile uint32_t& count = notes->count;
+    if (count == 0) count = 1;
   }
 };
 
-template <class Launcher>
-class DeviceGame {
+// A Launcher runs a step for each of so many threads. A Memory is an array where those steps run.
+template <class Launcher, template <class> class Memory>
+class SweepGame {
  public:
-  DeviceGame(Launcher& launcher, const parity::Game& game)
+  template <class T>
+  using Array = Memory<T>;
+
+  SweepGame(Launcher& launcher, const Game& game)
       : launcher_(launcher),
         game_(game),
         priorities_(device(), game.priorities),
         owners_(device(), game.owners),
         starts_(device(), game.successors.starts),
         ends_(device(), game.successors.ends),
-        winners_(device(), std::vector<uint8_t>(game.size(), parity::kUndecided)),
+        winners_(device(), std::vector<uint8_t>(game.size(), kUndecided)),
         moves_(device(), game.size()),
         notes_(device(), 1) {
     moves_.zero();
   }
 
-  Launcher& launcher() { return launcher_; }
-  Device& device() { return launcher_.device(); }
-  const parity::Game& game() const { return game_; }
+  auto& device() { return launcher_.device(); }
+  const Game& game() const { return game_; }
 
   GameView view() const {
     return {game_.size(), priorities_.data(), owners_.data(), starts_.data(),
@@ -88,8 +90,8 @@ class DeviceGame {
     return count;
   }
 
-  parity::Solution solution() const {
-    parity::Solution solution(game_.size());
+  Solution solution() const {
+    Solution solution(game_.size());
     winners_.read(solution.winners);
     moves_.read(solution.moves);
     return solution;
@@ -97,14 +99,14 @@ class DeviceGame {
 
  private:
   Launcher& launcher_;
-  const parity::Game& game_;
-  DeviceArray<uint32_t> priorities_;
-  DeviceArray<uint8_t> owners_;
-  DeviceArray<uint32_t> starts_;
-  DeviceArray<Vertex> ends_;
-  DeviceArray<uint8_t> winners_;
-  DeviceArray<Vertex> moves_;
-  DeviceArray<ParityNotes> notes_;
+  const Game& game_;
+  Array<uint32_t> priorities_;
+  Array<uint8_t> owners_;
+  Array<uint32_t> starts_;
+  Array<Vertex> ends_;
+  Array<uint8_t> winners_;
+  Array<Vertex> moves_;
+  Array<ParityNotes> notes_;
 };
 
-}  // namespace foxhound::gpu
+}  // namespace foxhound::parity

@@ -3,9 +3,9 @@
 // once.
 #pragma once
 
-#include "gpu/parity/device_game.hpp"
+#include "engine/parity/sweep_game.hpp"
 
-namespace foxhound::gpu {
+namespace foxhound::parity {
 
 // A measure is `width` numbers, compared from the first: one for the top, and then a count for each
 // of the opponent's priorities from the highest down.
@@ -56,7 +56,7 @@ struct Measures {
 struct LiftMeasures : Measures {
   FH_HD void operator()(Vertex vertex) const {
     Progress best{measure_of(vertex), width, false};
-    if (game.winners[vertex] == parity::kUndecided && measure_of(vertex)[0] == 0) {
+    if (game.winners[vertex] == kUndecided && measure_of(vertex)[0] == 0) {
       Progress chosen = progress(vertex, game.ends[game.starts[vertex]]);
       for (uint32_t edge = game.starts[vertex] + 1; edge < game.starts[vertex + 1]; ++edge) {
         const Progress other = progress(vertex, game.ends[edge]);
@@ -73,7 +73,7 @@ struct LiftMeasures : Measures {
 // What stays settled is a region that the player need never leave, with a valid measure.
 struct Unsettle : Measures {
   FH_HD void operator()(Vertex vertex) const {
-    if (is_settled[vertex] == 0 || game.winners[vertex] != parity::kUndecided) return;
+    if (is_settled[vertex] == 0 || game.winners[vertex] != kUndecided) return;
     const bool chooses = game.owners[vertex] == player;
     bool holds = !chooses;
     for (uint32_t edge = game.starts[vertex]; edge < game.starts[vertex + 1] && holds != chooses;
@@ -91,14 +91,14 @@ struct Unsettle : Measures {
 struct DecideSettled : Measures {
   FH_HD void operator()(Vertex vertex) const {
     if (is_settled[vertex] != 0) game.winners[vertex] = static_cast<uint8_t>(player);
-    if (game.winners[vertex] == parity::kUndecided) game.note_change();
+    if (game.winners[vertex] == kUndecided) game.note_change();
   }
 };
 
-template <class Launcher>
+template <class Sweeps>
 class PlayerMeasures {
  public:
-  PlayerMeasures(DeviceGame<Launcher>& game, int player)
+  PlayerMeasures(Sweeps& game, int player)
       : game_(game), player_(player), width_((game.priority_count() + player) / 2 + 1) {
     std::vector<uint32_t> limits(width_);
     for (const uint32_t priority : game.game().priorities) {
@@ -116,27 +116,30 @@ class PlayerMeasures {
   }
 
  private:
+  template <class T>
+  using Array = typename Sweeps::template Array<T>;
+
   Measures view() const {
     return {game_.view(), player_,           width_, limits_.data(), measures_.data(),
             next_.data(), is_settled_.data()};
   }
 
-  DeviceGame<Launcher>& game_;
+  Sweeps& game_;
   int player_;
   uint32_t width_;
-  DeviceArray<uint32_t> limits_{game_.device()};
-  DeviceArray<uint32_t> measures_{game_.device(), size_t{width_} * game_.game().size()};
-  DeviceArray<uint32_t> next_{game_.device(), measures_.size()};
-  DeviceArray<uint8_t> is_settled_{game_.device(), game_.game().size()};
+  Array<uint32_t> limits_{game_.device()};
+  Array<uint32_t> measures_{game_.device(), size_t{width_} * game_.game().size()};
+  Array<uint32_t> next_{game_.device(), measures_.size()};
+  Array<uint8_t> is_settled_{game_.device(), game_.game().size()};
 };
 
-template <class Launcher>
-void lift_progress_measures(DeviceGame<Launcher>& game) {
+template <class Sweeps>
+void lift_progress_measures(Sweeps& game) {
   constexpr int kMostSweeps = 256;
-  PlayerMeasures<Launcher> even(game, 0);
-  PlayerMeasures<Launcher> odd(game, 1);
+  PlayerMeasures<Sweeps> even(game, 0);
+  PlayerMeasures<Sweeps> odd(game, 1);
   for (int sweeps = 4; even.lift(sweeps) && odd.lift(sweeps);)
     sweeps = lesser(sweeps + 4, kMostSweeps);
 }
 
-}  // namespace foxhound::gpu
+}  // namespace foxhound::parity

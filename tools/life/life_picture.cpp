@@ -1,4 +1,4 @@
-#include "tools/plot/life_picture.hpp"
+#include "tools/life/life_picture.hpp"
 
 #include <zlib.h>
 

@@ -1,9 +1,8 @@
-#include "book/life/life_pattern.hpp"
+#include "engine/life/pattern.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "book/io/plain_text.hpp"
-#include "book/life/life_rule_text.hpp"
 #include "engine/core/text.hpp"
 #include "engine/life/stepper.hpp"
 
@@ -211,20 +210,19 @@ class PatternReader {
 
 }  // namespace
 
-Pattern read_pattern(LineReader& lines, const PatternOptions& options, Warnings& warnings) {
+Pattern read_pattern(const TextSource& lines, const PatternOptions& options, Warnings& warnings) {
   PatternReader reader;
-  while (const std::optional<std::string_view> line = lines.next()) {
+  for (int64_t number = 1; const std::optional<std::string_view> line = lines.next(); ++number) {
     try {
-      if (!reader.take(is_ascii(*line) ? *line : without_typography(*line))) break;
+      if (!reader.take(*line)) break;
     } catch (const InputError& error) {
-      throw InputError(lines.name() + ", line " + std::to_string(lines.line_number()) + ": " +
-                       error.what());
+      throw InputError(lines.name + ", line " + std::to_string(number) + ": " + error.what());
     }
   }
   try {
     return reader.finish(options, warnings);
   } catch (const InputError& error) {
-    throw InputError(lines.name() + ": " + error.what());
+    throw InputError(lines.name + ": " + error.what());
   }
 }
 

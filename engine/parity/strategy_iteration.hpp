@@ -3,9 +3,9 @@
 // none. Each switch is strictly better, so every cycle that Even allows is one that it wins.
 #pragma once
 
-#include "gpu/parity/device_game.hpp"
+#include "engine/parity/sweep_game.hpp"
 
-namespace foxhound::gpu {
+namespace foxhound::parity {
 
 // A value is `width` numbers, compared from the first: one if it is endless, and then the count of
 // each priority from the highest down, negated for odd ones.
@@ -89,11 +89,12 @@ struct NameWinners : Valuation {
   }
 };
 
-template <class Launcher>
-void iterate_strategies(DeviceGame<Launcher>& game) {
+template <class Sweeps>
+void iterate_strategies(Sweeps& game) {
   const uint32_t width = game.priority_count() + 1;
-  DeviceArray<int32_t> values(game.device(), size_t{width} * game.game().size());
-  DeviceArray<int32_t> next(game.device(), values.size());
+  typename Sweeps::template Array<int32_t> values(game.device(),
+                                                  size_t{width} * game.game().size());
+  typename Sweeps::template Array<int32_t> next(game.device(), values.size());
   const auto valuation = [&] { return Valuation{game.view(), width, values.data(), next.data()}; };
   values.zero();
   while (game.ask(ImproveStrategy{valuation()}).count != 0) {
@@ -105,4 +106,4 @@ void iterate_strategies(DeviceGame<Launcher>& game) {
   game.sweep(NameWinners{valuation()});
 }
 
-}  // namespace foxhound::gpu
+}  // namespace foxhound::parity

@@ -5,7 +5,7 @@
 #include "engine/core/child_process.hpp"
 #include "engine/perft/perft.hpp"
 
-namespace foxhound::cli {
+namespace foxhound {
 
 struct PeerBranch {
   std::string move;  // Letters and digits only.
@@ -40,4 +40,4 @@ class PerftPeer {
   ChildProcess::Deadline deadline_;
 };
 
-}  // namespace foxhound::cli
+}  // namespace foxhound
