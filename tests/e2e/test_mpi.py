@@ -87,9 +87,9 @@ def test_selfplay_plays_the_same_games(tmp_path):
     def exported(path):
         return sorted(run("selfplay", "export", "--all", str(path)).stdout.splitlines())
 
-    flags = "selfplay --games 40 --nodes 50 --opening-limit 150 --device cpu --json --output"
-    summary = json.loads(finish(*flags.split(), tmp_path / "many")[0])
-    run(*flags.split(), str(tmp_path / "one"))
+    flags = "selfplay --games=40 --nodes=50 --opening-limit=150 --seed=1 --device=cpu --json"
+    summary = json.loads(finish(*flags.split(), "--output", tmp_path / "many")[0])
+    run(*flags.split(), "--output", str(tmp_path / "one"))
     assert summary["games"] == 40
     assert summary["dropped_openings"] > 0
     assert exported(tmp_path / "many") == exported(tmp_path / "one")

@@ -1,3 +1,5 @@
+#include <random>
+
 #include "protocol/service/reporting/log.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
@@ -31,12 +33,25 @@ double per_second(uint64_t count, const SelfplaySummary& done) {
   return static_cast<double>(count) / done.seconds;
 }
 
-int run_selfplay_command(const Arguments& arguments) {
+// Two runs with one seed would play the same games. Without random moves the seed only orders the
+// book, and a fixed one lets a later run go on through it.
+Arguments with_seed(Arguments arguments) {
+  std::random_device device;
+  const uint64_t seed = (uint64_t{device()} << 32 | device()) >> 11;  // Exact in any JSON reader.
+  if (arguments.text("random-plies") != "0")
+    arguments.set_default(kSeedFlag.name, std::to_string(seed));
+  return arguments;
+}
+
+int run_selfplay_command(const Arguments& given) {
   constexpr int kRandomPliesAfterBook = 2;
+  const Arguments arguments = with_seed(given);
   const std::optional<std::string> path = arguments.text("output");
   if (!path) throw InputError("give --output, the file that the games are added to");
   SelfplaySettings settings = selfplay_settings(arguments);
   const Openings openings = chosen_openings(arguments, kRandomPliesAfterBook);
+  check_outputs({arguments.text("book").value_or(""), arguments.text("eval-file").value_or("")},
+                {*path});
   const ChosenRunner runner =
       open_chosen_runner(arguments, {chosen_profile(arguments)}, selfplay_job(settings.nodes));
   GameWriter writer(*path, openings.rules(), log_warning);
@@ -52,6 +67,7 @@ int run_selfplay_command(const Arguments& arguments) {
   progress.show("");
   Summary(arguments.has("json"))
       .word("device", runner.is_gpu ? "gpu" : "cpu")
+      .count("seed", chosen_seed(arguments))
       .count("games", done.games)
       .count("first_side_wins", done.results[static_cast<int>(GameResult::kFirstWins)])
       .count("draws", done.results[static_cast<int>(GameResult::kDraw)])
@@ -70,15 +86,20 @@ int run_selfplay_command(const Arguments& arguments) {
 }  // namespace
 
 Command selfplay_command() {
-  return {"selfplay", "Play games against itself, as training data", "",
-          with_game_flags({
-              {"output", "FILE", "The game file to create or add to"},
-              {"games", "N", "Games to add"},
-              {"nodes", "N", "Start no new depth after N nodes of a move (default: 1500)"},
-              kEvalFileFlag,
-              {"opening-limit", "CP", "Drop openings that score more; 0 is off (default: 1000)"},
-          }),
-          run_selfplay_command};
+  Command command{
+      "selfplay", "Play games against itself, as training data", "",
+      with_game_flags({
+          {"output", "FILE", "The game file to create or add to"},
+          {"games", "N", "Games to add"},
+          {"nodes", "N", "Start no new depth after N nodes of a move (default: 1500)"},
+          kEvalFileFlag,
+          {"opening-limit", "CP", "Drop openings that score more; 0 is off (default: 1000)"},
+      }),
+      run_selfplay_command};
+  for (Flag& flag : command.flags) {
+    if (flag.name == kSeedFlag.name) flag.help = "Seed for the openings (default: a new one)";
+  }
+  return command;
 }
 
 }  // namespace foxhound::cli
