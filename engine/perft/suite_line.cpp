@@ -51,8 +51,17 @@ void split_off_first_claim(SuiteLine& parsed) {
 }  // namespace
 
 SuiteLine parse_suite_line(std::string_view line) {
+  using enum SuiteLine::Kind;
+  std::string_view rest = line;
+  const std::string_view keyword = take_word(rest);
+  if (equals_ignoring_case(keyword, "id")) return {kName};
+  if (equals_ignoring_case(keyword, "epd")) return {kPosition, trim(rest)};
+  if (equals_ignoring_case(keyword, "perft")) {
+    const std::string_view depth = take_word(rest);
+    return {kCount, {}, {parse_claim(depth, trim(rest))}};
+  }
   const char separator = suite_separator(line);
-  SuiteLine parsed{take_suite_field(line, separator), {}};
+  SuiteLine parsed{kWholeCase, take_suite_field(line, separator)};
   split_off_first_claim(parsed);
   while (!line.empty()) {
     std::string_view field = take_suite_field(line, separator);
@@ -64,7 +73,6 @@ SuiteLine parse_suite_line(std::string_view line) {
       throw InputError(in_quotes(opcode) + " is not a depth such as D3");
     }
   }
-  if (parsed.claims.empty()) throw InputError("the line has no count, such as ;D1 20");
   return parsed;
 }
 

@@ -1,4 +1,5 @@
-// One line of a perft suite: `POSITION ;D1 20 ;D2 400` or `POSITION;DEPTH;COUNT`.
+// One line of a perft suite: `POSITION ;D1 20 ;D2 400` or `POSITION;DEPTH;COUNT`. A .perft file
+// spreads a case over several: `id NAME`, `epd POSITION`, and a `perft DEPTH COUNT` for each count.
 #pragma once
 
 #include <string_view>
@@ -14,8 +15,11 @@ struct PerftClaim {
 };
 
 struct SuiteLine {
-  std::string_view position;
-  std::vector<PerftClaim> claims;  // Never empty.
+  enum class Kind { kWholeCase, kName, kPosition, kCount };
+
+  Kind kind;
+  std::string_view position{};
+  std::vector<PerftClaim> claims{};
 };
 
 // Throws InputError.

@@ -179,13 +179,66 @@ def test_against_descends_to_an_extra_move(tmp_path):
     assert len(found["after"]) == 1
 
 
+SUITE = """# Two kings and a rook, then an en passant capture, then a Chess960 castling.
+id rook
+epd 4k3/8/8/8/8/8/8/4K2R w K -
+perft 1 15
+perft 2 66
+
+id passant
+epd 4k3/3p4/8/4P3/8/8/8/4K3 b - -
+perft 1 6
+perft 2 38
+perft 3 258
+
+id castling
+epd 4k3/8/8/8/8/8/8/5K1R w H -
+perft 1 14
+"""
+
+
+def check_suite(text, *flags):
+    done = run(*CPU, "--suite", "-", "--json", *flags, stdin=text)
+    report = json.loads(done.stdout)
+    counts = [report[name] for name in ("passed", "failed", "skipped", "bad_lines")]
+    return done.returncode, counts, report["differences"], done.stderr
+
+
+def test_a_perft_file_is_read_case_by_case():
+    assert check_suite(SUITE)[:2] == (0, [6, 0, 0, 0])
+    assert check_suite(SUITE.replace("2 66", "2 67"), "--depth=2")[:2] == (1, [4, 1, 1, 0])
+    # A count never falls to the position before its own.
+    for damaged in ("", "epd 9/8"):
+        status, counts, _, errors = check_suite(SUITE.replace(SUITE.splitlines()[-2], damaged))
+        assert (status, counts[:2], "line 15: the count follows" in errors) == (1, [5, 0], True)
+
+
+def test_a_sound_engine_passes_a_suite_of_both_castling_styles():
+    suite = f"{SUITE}{KIWIPETE}\n"
+    assert check_suite(suite, "--depth=3", "--against", BINARY)[:3] == (0, [7, 0, 0, 0], [])
+
+
+def test_a_suite_names_each_position_where_an_engine_differs_or_dies(tmp_path):
+    fault = "[m for m in moves if not board.is_en_passant(m)] if len(moves) != 3 else sys.exit()"
+    engine = script(tmp_path / "engine", FAULTY_ENGINE.replace("FAULT", fault))
+    cases = SUITE.replace("perft 2 66", "").partition("id castling")[0]
+    suite = f"{cases}k7/8/8/8/8/8/8/K7 w - - ;D1 3\n{KIWIPETE} ;D1 48\n"
+    status, counts, [found], errors = check_suite(suite, "--against", engine)
+    assert (status, counts) == (1, [3, 2, 1, 0])
+    assert [found[name] for name in ("line", "depth", "missing")] == [10, 2, ["e5d6"]]
+    assert f"line 13: the engine '{engine}' exited" in errors
+    text = run(*CPU, "--suite", "-", "--against", engine, stdin=cases).stdout
+    assert text.startswith("Line 10, depth 2\nPosition: 4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2\n")
+
+
 def test_an_engine_without_go_perft_is_named(tmp_path):
     engine = script(
         tmp_path / "engine",
         'print("uciok\\nreadyok\\nbestmove e2e4", flush=True)\nwhile True: input()',
     )
-    done = run(*CPU, "--depth", "2", "--against", engine)
-    assert (done.returncode, "searches when" in done.stderr) == (2, True)
+    for flag in ("--depth=2", "--suite=-"):
+        done = run(*CPU, flag, "--against", engine, stdin=SUITE)
+        assert (done.returncode, "searches when" in done.stderr) == (2, True)
 
 
 def test_the_benchmark_compares_counts_and_times(tmp_path):

@@ -146,7 +146,8 @@ TEST(PerftSuite, ReadsEachSpellingOfALine) {
     EXPECT_EQ(parsed.claims[1].depth, 2);
     EXPECT_EQ(parsed.claims[1].leaves, 400U);
   }
-  for (const char* line : {"P w", "P w;D1", "P w;D1 -3", "P w;D999 1", "P w;1", "P w;D1 2;E2 4"}) {
+  for (const char* line :
+       {"perft 2", "perft x 1", "P w;D1", "P w;D1 -3", "P w;D999 1", "P w;1", "P w;D1 2;E2 4"}) {
     EXPECT_THROW(parse_suite_line(line), InputError) << line;
   }
 }

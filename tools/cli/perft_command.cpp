@@ -49,21 +49,6 @@ int print_last_moves(const LastMovesCount& found, bool json) {
   return kExitOk;
 }
 
-int print_perft_suite(const PerftSuiteReport& report, const PerftSettings& settings, bool json) {
-  using std::to_string;
-  if (json) {
-    Summary summary = perft_json(report.totals, settings.table_mib);
-    summary.count("passed", report.passed).count("failed", report.failed);
-    summary.count("skipped", report.skipped).count("bad_lines", report.bad_lines).print();
-  } else {
-    print_line(to_string(report.passed) + " passed, " + to_string(report.failed) + " failed, " +
-               to_string(report.skipped) + " skipped, " + to_string(report.bad_lines) +
-               " bad lines");
-    print_nodes(report.totals);
-  }
-  return report.failed + report.bad_lines == 0 ? kExitOk : kExitCheckFailed;
-}
-
 void print_difference(const PerftDifference& found) {
   const auto print_moves = [](std::string line, const std::vector<std::string>& moves) {
     for (const std::string& move : moves) line.append(" ").append(move);
@@ -81,10 +66,10 @@ void print_difference(const PerftDifference& found) {
 int print_comparison(const PerftComparison& compared, const PerftSettings& settings, bool json) {
   const std::optional<PerftDifference>& found = compared.difference;
   if (json) {
-    Summary summary = perft_json(compared.totals, settings.table_mib).truth("agrees", !found);
+    Summary summary = perft_json(compared.totals, settings.table_mib).json("agrees", !found);
     if (found) {
-      summary.word("position", found->position).words("after", found->line);
-      summary.words("missing", found->missing).words("extra", found->extra);
+      summary.word("position", found->position).json("after", found->line);
+      summary.json("missing", found->missing).json("extra", found->extra);
     }
     summary.print();
   } else {
@@ -92,6 +77,38 @@ int print_comparison(const PerftComparison& compared, const PerftSettings& setti
     print_nodes(compared.totals);
   }
   return found ? kExitCheckFailed : kExitOk;
+}
+
+Json differences_json(const PerftSuiteReport& report) {
+  Json differences = Json::array();
+  for (const auto& [line, depth, found] : report.differences) {
+    Json one;
+    one.set("line", line).set("depth", depth).set("position", found.position);
+    one.set("after", found.line).set("missing", found.missing).set("extra", found.extra);
+    differences.add(std::move(one));
+  }
+  return differences;
+}
+
+int print_perft_suite(const PerftSuiteReport& report, const PerftSettings& settings, bool json) {
+  using std::to_string;
+  if (json) {
+    Summary summary = perft_json(report.totals, settings.table_mib);
+    summary.count("passed", report.passed).count("failed", report.failed);
+    summary.count("skipped", report.skipped).count("bad_lines", report.bad_lines);
+    summary.json("differences", differences_json(report)).print();
+  } else {
+    for (const auto& [line, depth, found] : report.differences) {
+      print_line("Line " + to_string(line) + ", depth " + to_string(depth));
+      print_difference(found);
+      print_line("");
+    }
+    print_line(to_string(report.passed) + " passed, " + to_string(report.failed) + " failed, " +
+               to_string(report.skipped) + " skipped, " + to_string(report.bad_lines) +
+               " bad lines");
+    print_nodes(report.totals);
+  }
+  return report.failed + report.bad_lines == 0 ? kExitOk : kExitCheckFailed;
 }
 
 void refuse_together(const Arguments& arguments, const std::string& flag,
@@ -103,12 +120,14 @@ void refuse_together(const Arguments& arguments, const std::string& flag,
 }
 
 int run_perft(const Arguments& arguments) {
-  refuse_together(arguments, "suite", {"position", "divide", "stats", "against", "checkpoint"});
+  refuse_together(arguments, "suite", {"position", "divide", "stats", "checkpoint"});
   refuse_together(arguments, "against", {"divide", "stats", "checkpoint"});
   refuse_together(arguments, "stats", {"divide", "checkpoint"});
   const bool json = arguments.has(kJsonFlag.name);
   const std::optional<int> depth = arguments.integer("depth", 0, kMaxPerftDepth);
   const auto max_nodes = arguments.integer("max-nodes", 0, std::numeric_limits<int64_t>::max());
+  const std::optional<std::string> program = arguments.text("against");
+  if (program && depth == 0) throw InputError("--against needs a depth of 1 or more");
   const ProgressLine progress;
   PerftSettings settings = perft_settings(arguments);
   settings.show_progress = [&](const std::string& text) { progress.show(text); };
@@ -119,14 +138,14 @@ int run_perft(const Arguments& arguments) {
   if (const auto suite = arguments.text("suite")) {
     const LeafCount max_leaves = max_nodes ? static_cast<LeafCount>(*max_nodes) : kTooManyLeaves;
     return print_perft_suite(
-        finished(check_perft_suite(settings, *suite, depth.value_or(kMaxPerftDepth), max_leaves)),
-        settings, json);
+        finished(check_perft_suite(settings, {*suite, depth, max_leaves, program})), settings,
+        json);
   }
   if (!depth) throw InputError("give --depth N or --suite FILE");
   if (max_nodes) throw InputError("--max-nodes needs --suite");
   const PackedState root =
       parse_perft_position(settings.rules, arguments.text("position").value_or("startpos"));
-  if (const auto program = arguments.text("against"))
+  if (program)
     return print_comparison(finished(check_perft_against(settings, *program, root, *depth)),
                             settings, json);
   if (arguments.has("stats"))

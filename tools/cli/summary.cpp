@@ -4,7 +4,6 @@
 #include <cstdio>
 
 #include "engine/core/platform.hpp"
-#include "protocol/service/reporting/json.hpp"
 #include "tools/cli/output.hpp"
 
 namespace foxhound::cli {
@@ -32,13 +31,8 @@ Summary& Summary::word(std::string_view name, std::string_view value) {
   return *this;
 }
 
-Summary& Summary::truth(std::string_view name, bool value) {
-  fields_.emplace_back(name, Json(value).text());
-  return *this;
-}
-
-Summary& Summary::words(std::string_view name, const std::vector<std::string>& values) {
-  fields_.emplace_back(name, Json(values).text());
+Summary& Summary::json(std::string_view name, const Json& value) {
+  fields_.emplace_back(name, value.text());
   return *this;
 }
 

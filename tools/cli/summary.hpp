@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/perft/leaf_count.hpp"
+#include "protocol/service/reporting/json.hpp"
 #include "protocol/service/reporting/log.hpp"
 
 namespace foxhound::cli {
@@ -23,9 +24,8 @@ class Summary {
   Summary& counts(std::string_view name, std::span<const uint64_t> values);
   Summary& real(std::string_view name, double value, int decimals);
   Summary& word(std::string_view name, std::string_view value);
-  // These three are for JSON alone.
-  Summary& truth(std::string_view name, bool value);
-  Summary& words(std::string_view name, const std::vector<std::string>& values);
+  // These two are for JSON alone.
+  Summary& json(std::string_view name, const Json& value);
   Summary& object(std::string_view name, const Summary& members);
 
   void print() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <system_error>
+#include <utility>
 
 #include "engine/core/text.hpp"
 
@@ -29,8 +30,7 @@ bool looks_like_move(std::string_view word) {
 
 }  // namespace
 
-PerftPeer::PerftPeer(const std::string& program, const Rules& rules, MoveStyle style)
-    : program_(program) {
+PerftPeer::PerftPeer(const std::string& program, const Rules& rules) : program_(program) {
   try {
     process_.emplace(std::vector{program});
   } catch (const std::system_error& error) {
@@ -41,12 +41,14 @@ PerftPeer::PerftPeer(const std::string& program, const Rules& rules, MoveStyle s
   read_until("uciok");
   if (rules.name() != "chess")
     send("setoption name UCI_Variant value " + std::string(rules.name()));
-  if (style.chess960) send("setoption name UCI_Chess960 value true");
 }
 
-PeerCount PerftPeer::divide(const std::string& position, int depth, LeafCount expected) {
+PeerCount PerftPeer::divide(const std::string& position, MoveStyle style, int depth,
+                            LeafCount expected) {
   // The answer also shows that whatever followed the last total has been read.
   allow(kPeerPatienceSeconds);
+  if (std::exchange(is_chess960_, style.chess960) != style.chess960)
+    send("setoption name UCI_Chess960 value " + std::string(style.chess960 ? "true" : "false"));
   send("position " + position);
   send("isready");
   read_until("readyok");

@@ -20,10 +20,10 @@ struct PeerCount {
 // A UCI engine that has `go perft`. Every fault is an InputError that names the engine.
 class PerftPeer {
  public:
-  PerftPeer(const std::string& program, const Rules& rules, MoveStyle style);
+  PerftPeer(const std::string& program, const Rules& rules);
 
   // `position` is what follows that word in UCI. The time that it gets grows with `expected`.
-  PeerCount divide(const std::string& position, int depth, LeafCount expected);
+  PeerCount divide(const std::string& position, MoveStyle style, int depth, LeafCount expected);
 
  private:
   void allow(double seconds);
@@ -37,6 +37,7 @@ class PerftPeer {
   std::optional<ChildProcess> process_;
   std::string unread_;
   std::string last_sent_;
+  bool is_chess960_ = false;
   ChildProcess::Deadline deadline_;
 };
 

@@ -22,18 +22,6 @@ struct LastMovesCount {
 
 LastMovesCount count_last_moves(const PerftSettings& settings, const PackedState& root, int depth);
 
-struct PerftSuiteReport {
-  PerftTotals totals;
-  uint64_t passed = 0;
-  uint64_t failed = 0;
-  uint64_t skipped = 0;
-  uint64_t bad_lines = 0;
-};
-
-// Names each failure on standard error.
-PerftSuiteReport check_perft_suite(const PerftSettings& settings, const std::string& path,
-                                   int64_t max_depth, LeafCount max_leaves);
-
 // Where another engine's moves differ from the legal ones.
 struct PerftDifference {
   std::string position;
@@ -49,5 +37,31 @@ struct PerftComparison {
 
 PerftComparison check_perft_against(const PerftSettings& settings, const std::string& program,
                                     const PackedState& root, int depth);
+
+struct PerftSuite {
+  std::string path;
+  std::optional<int> max_depth;
+  LeafCount max_leaves = kTooManyLeaves;
+  // An engine to compare at each count, or at `max_depth` where a position has none.
+  std::optional<std::string> against;
+};
+
+struct PerftSuiteReport {
+  struct Difference {
+    int64_t line;
+    int depth;
+    PerftDifference found;
+  };
+
+  PerftTotals totals;
+  uint64_t passed = 0;
+  uint64_t failed = 0;
+  uint64_t skipped = 0;
+  uint64_t bad_lines = 0;
+  std::vector<Difference> differences;  // The first of each position.
+};
+
+// Names each failure on standard error.
+PerftSuiteReport check_perft_suite(const PerftSettings& settings, const PerftSuite& suite);
 
 }  // namespace foxhound
