@@ -4,7 +4,7 @@
 
 #include "book/io/output_file.hpp"
 #include "book/pgn/pgn_reader.hpp"
-#include "book/polyglot/polyglot_key.hpp"
+#include "book/polyglot/polyglot_book.hpp"
 
 namespace foxhound::polyglot {
 namespace {

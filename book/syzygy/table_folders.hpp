@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "book/syzygy/table_check.hpp"
+#include "book/syzygy/table_file.hpp"
 #include "engine/core/input_error.hpp"
 
 namespace foxhound::syzygy {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/parity/game.hpp"
 
 namespace foxhound::parity {
@@ -8,5 +10,11 @@ enum class Algorithm { kZielonka, kStrategyIteration, kProgressMeasures };
 
 // On the calling thread. Throws InputError if the game is too large for the algorithm.
 Solution solve(const Game& game, Algorithm algorithm);
+
+using Solve = std::function<Solution(const Game&)>;
+
+// Decides the cycles that one player controls and wins, and then gives `solve` what is left of each
+// strongly connected component, the last first and with its priorities compacted.
+Solution solve_in_pieces(const Game& game, const Solve& solve);
 
 }  // namespace foxhound::parity

@@ -6,7 +6,6 @@
 #include "book/io/plain_text.hpp"
 #include "book/pgn/pgn_script.hpp"
 #include "book/polyglot/polyglot_book.hpp"
-#include "book/polyglot/polyglot_key.hpp"
 #include "book/positions/position_reader.hpp"
 #include "engine/core/text.hpp"
 #include "eval/registry/catalog.hpp"

@@ -6,7 +6,6 @@
 #include "book/io/output_file.hpp"
 #include "engine/games/chess/notation.hpp"
 #include "eval/registry/catalog.hpp"
-#include "tools/play/selfplay/game_codec.hpp"
 #include "tools/play/selfplay/game_file.hpp"
 #include "tools/play/selfplay/training_record.hpp"
 

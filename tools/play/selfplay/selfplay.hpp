@@ -6,7 +6,7 @@
 
 #include "engine/search/jobs/job.hpp"
 #include "tools/play/games/game_loop.hpp"
-#include "tools/play/selfplay/game_writer.hpp"
+#include "tools/play/selfplay/game_file.hpp"
 
 namespace foxhound {
 

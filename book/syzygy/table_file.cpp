@@ -1,13 +1,106 @@
-#include "book/syzygy/table_check.hpp"
+#include "book/syzygy/table_file.hpp"
 
 #include <algorithm>
 #include <fstream>
 
-#include "book/syzygy/table_shape.hpp"
 #include "engine/core/input_error.hpp"
 
 namespace foxhound::syzygy {
 namespace {
+
+uint64_t ways_to_choose(int chosen, int from) {
+  uint64_t ways = 1;
+  for (int taken = 0; taken < chosen; ++taken) ways = ways * (from - taken) / (taken + 1);
+  return ways;
+}
+
+Material with_sides_swapped(Material men) {
+  for (chess::Piece& man : men) man = piece_of(~side_of(man), type_of(man));
+  return men;
+}
+
+// How a table numbers its positions, as far as is needed to count them. Like men form a group, and
+// the groups' placements are the digits of a position's number.
+class TableShape {
+ public:
+  explicit TableShape(const Material& material);
+
+  // With pawns, there is a part for each file from a to d that the leading pawn may be on.
+  int parts() const { return leading_pawns_ > 0 ? 4 : 1; }
+  bool both_sides_have_pawns() const { return other_pawns_ > 0; }
+  bool is_symmetric() const;
+
+  // `men` is in the order that the table's header gives.
+  int groups(const Material& men) const;
+  uint64_t positions(const Material& men, int part) const;
+
+ private:
+  int leading_men() const;
+  std::vector<int> later_groups(const Material& men) const;
+
+  Material material_;
+  int leading_pawns_ = 0;
+  int other_pawns_ = 0;
+};
+
+TableShape::TableShape(const Material& material) : material_(material) {
+  const auto pawns = [&](Side side) {
+    return static_cast<int>(std::ranges::count(material, piece_of(side, chess::kPawn)));
+  };
+  const int fewer = std::min(pawns(chess::kWhite), pawns(chess::kBlack));
+  const int more = std::max(pawns(chess::kWhite), pawns(chess::kBlack));
+  leading_pawns_ = fewer > 0 ? fewer : more;
+  other_pawns_ = fewer > 0 ? more : 0;
+}
+
+bool TableShape::is_symmetric() const {
+  return std::ranges::is_permutation(material_, with_sides_swapped(material_));
+}
+
+// Without pawns the kings lead, together with a third man if some other has no twin.
+int TableShape::leading_men() const {
+  if (leading_pawns_ > 0) return leading_pawns_;
+  const auto is_single = [&](chess::Piece man) { return std::ranges::count(material_, man) == 1; };
+  return std::ranges::count_if(material_, is_single) > 2 ? 3 : 2;
+}
+
+std::vector<int> TableShape::later_groups(const Material& men) const {
+  std::vector<int> sizes;
+  for (size_t at = leading_men() + other_pawns_; at < men.size(); ++at) {
+    if (sizes.empty() || men[at] != men[at - 1]) sizes.push_back(0);
+    ++sizes.back();
+  }
+  return sizes;
+}
+
+int TableShape::groups(const Material& men) const {
+  return static_cast<int>(later_groups(men).size()) + (both_sides_have_pawns() ? 2 : 1);
+}
+
+uint64_t TableShape::positions(const Material& men, int part) const {
+  // Placements that differ by more than a reflection of the board.
+  constexpr uint64_t kOfTwoKings = 462;
+  constexpr uint64_t kOfThreeMen = 31'332;
+  constexpr int kPawnRanks = 6;
+  constexpr int kPawnSquares = 8 * kPawnRanks;
+  uint64_t count = 0;
+  if (leading_pawns_ == 0) {
+    count = leading_men() == 2 ? kOfTwoKings : kOfThreeMen;
+  } else {
+    // No fellow of the leading pawn is nearer the edge, or as near and further back.
+    for (int rank = 0; rank < kPawnRanks; ++rank) {
+      const int squares_left = kPawnSquares - 1 - 2 * (kPawnRanks * part + rank);
+      count += ways_to_choose(leading_pawns_ - 1, squares_left);
+    }
+    count *= ways_to_choose(other_pawns_, kPawnSquares - leading_pawns_);
+  }
+  int free_squares = 64 - leading_men() - other_pawns_;
+  for (const int size : later_groups(men)) {
+    count *= ways_to_choose(size, free_squares);
+    free_squares -= size;
+  }
+  return count;
+}
 
 constexpr uint64_t kChecksumBytes = 16;
 constexpr uint64_t kBlockAlignment = 64;
@@ -96,7 +189,8 @@ std::vector<Section> read_placements(TableBytes& bytes, const TableFile& table) 
       for (const char code : codes) {
         men.push_back(piece_of(Side(nibble(code) / 8), chess::PieceType((nibble(code) + 7) % 8)));
       }
-      if (!shape.has_men(men)) throw InputError("it does not hold the men of its name");
+      if (!is_same_material(table.material, men))
+        throw InputError("it does not hold the men of its name");
       for (const char order : orders) require_sound(nibble(order) < shape.groups(men), "header");
       sections.push_back({shape.positions(men, part)});
     }
@@ -187,6 +281,26 @@ void check_index(std::string_view index, std::string_view block_lengths, const S
 }
 
 }  // namespace
+
+std::optional<Material> parse_material(std::string_view name) {
+  constexpr std::string_view kLetters = "PNBRQ";
+  constexpr size_t kMostMen = 7;
+  const size_t versus = name.find("vK");
+  if (!name.starts_with('K') || versus == name.npos || name.size() > kMostMen + 1) return {};
+  Material men;
+  for (size_t at = 0; at < name.size(); ++at) {
+    if (at == versus) continue;
+    const bool is_king = at == 0 || at == versus + 1;
+    const size_t type = is_king ? size_t{chess::kKing} : kLetters.find(name[at]);
+    if (type == name.npos) return {};
+    men.push_back(piece_of(at < versus ? chess::kWhite : chess::kBlack, chess::PieceType(type)));
+  }
+  return men.size() > 2 ? std::optional(men) : std::nullopt;
+}
+
+bool is_same_material(const Material& a, const Material& b) {
+  return std::ranges::is_permutation(a, b) || std::ranges::is_permutation(a, with_sides_swapped(b));
+}
 
 void check_table(const TableFile& table) {
   TableBytes bytes(table.path);
