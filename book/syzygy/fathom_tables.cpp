@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <functional>
 #include <mutex>
+#include <set>
 
 #include "book/syzygy/move_ranking.hpp"
 #include "book/syzygy/syzygy.hpp"
 #include "book/syzygy/table_folders.hpp"
+#include "engine/core/platform_file.hpp"
 #include "engine/core/random.hpp"
 #include "engine/games/chess/notation.hpp"
 
@@ -39,6 +42,13 @@ bool describes_move(unsigned result, Move move) {
   return Square(TB_GET_FROM(result)) == chess::from_of(move) &&
          Square(TB_GET_TO(result)) == chess::to_of(move) &&
          static_cast<int>(TB_GET_PROMOTES(result)) == promotion;
+}
+
+Material material_of(const Position& position) {
+  Material men;
+  for (Bitboard left = position.occupied(); left != 0;)
+    men.push_back(position.piece_on(take_first_square(left)));
+  return men;
 }
 
 // White is to move and has no capture, so a probe reads this material's table and no other.
@@ -82,8 +92,12 @@ class FathomTables final : public Tablebase {
   FathomTables(std::string_view folders, Warnings& warnings) : folders_(folders, warnings) {
     if (folders_.tables().empty() || !tb_init(folders_.search_path().c_str())) return;
     for (const TableFile& table : folders_.tables()) {
-      if (table.holds_distances) {
-        ++distance_tables_;
+      if (table.has_wide_map) {
+        // Before October 2022 it takes the map's place in bytes for one in words.
+        warnings.push_back("skipped the table " + table.path.filename().string() +
+                           ": Fathom misreads its 16-bit distances");
+      } else if (table.holds_distances) {
+        distance_tables_.push_back(table.material);
       } else if (load(table)) {
         ++result_tables_;
         most_men_ = std::max(most_men_, static_cast<int>(table.material.size()));
@@ -91,6 +105,7 @@ class FathomTables final : public Tablebase {
         warnings.push_back("Fathom does not read " + in_quotes(table.path.string()));
       }
     }
+    stop_reading_ahead(".rtbw");
   }
 
   const Rules& rules() const override { return rules_of<Position>(); }
@@ -115,7 +130,7 @@ class FathomTables final : public Tablebase {
 
   std::string summary() const {
     return "found " + std::to_string(result_tables_) + " WDL and " +
-           std::to_string(distance_tables_) + " DTZ Syzygy tables" +
+           std::to_string(distance_tables_.size()) + " DTZ Syzygy tables" +
            (most_men_ > 0 ? ", of up to " + std::to_string(most_men_) + " men" : "");
   }
 
@@ -134,9 +149,17 @@ class FathomTables final : public Tablebase {
   // Empty if a table is missing, as is the next.
   std::vector<MoveValue> values_with_distances(const Position& position,
                                                std::span<const Move> moves) const {
+    // Fathom reads the distances of this material alone: other moves reset the clock.
+    const auto table = std::ranges::find_if(
+        distance_tables_, std::bind_front(is_same_material, material_of(position)));
+    if (table == distance_tables_.end()) return {};
     std::array<unsigned, TB_MAX_MOVES> results{};
     const std::lock_guard lock(distance_mutex_);
-    if (ask_fathom(tb_probe_root, position, results.data()) == TB_RESULT_FAILED) return {};
+    const unsigned root = ask_fathom(tb_probe_root, position, results.data());
+    if (root == TB_RESULT_FAILED) return {};
+    // The first probe that needs a file maps it, and a draw may need none.
+    if (!random_access_tables_.contains(&*table)) stop_reading_ahead(".rtbz");
+    if (TB_GET_DTZ(root) > 1) random_access_tables_.insert(&*table);
     std::vector<MoveValue> values;
     for (const Move move : moves) {
       const auto* result =
@@ -164,9 +187,10 @@ class FathomTables final : public Tablebase {
   FathomClaim claim_;
   TableFolders folders_;
   int result_tables_ = 0;
-  int distance_tables_ = 0;
+  std::vector<Material> distance_tables_;
   int most_men_ = 0;
   mutable std::mutex distance_mutex_;
+  mutable std::set<const Material*> random_access_tables_;
 };
 
 }  // namespace

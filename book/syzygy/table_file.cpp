@@ -254,11 +254,12 @@ void read_coding(TableBytes& bytes, bool holds_distances, Section& section) {
   bytes.skip(symbols % 2);
 }
 
-void skip_distance_maps(TableBytes& bytes, const std::vector<Section>& sections) {
+void skip_distance_maps(TableBytes& bytes, const std::vector<Section>& sections, TableFile& table) {
   constexpr int kMapsPerSection = 4;
   for (const Section& section : sections) {
     if ((section.flags & Section::kIsMapped) == 0) continue;
     const uint64_t width = (section.flags & Section::kHasWideMap) != 0 ? 2 : 1;
+    table.has_wide_map |= width == 2;
     bytes.align(width);
     for (int map = 0; map < kMapsPerSection; ++map) bytes.skip(width * bytes.number(width));
   }
@@ -302,14 +303,14 @@ bool is_same_material(const Material& a, const Material& b) {
   return std::ranges::is_permutation(a, b) || std::ranges::is_permutation(a, with_sides_swapped(b));
 }
 
-void check_table(const TableFile& table) {
+void check_table(TableFile& table) {
   TableBytes bytes(table.path);
   if (bytes.number(4) != (table.holds_distances ? 0xA50C66D7 : 0x5D23E871)) {
     throw InputError("it is not a Syzygy table of its kind");
   }
   std::vector<Section> sections = read_placements(bytes, table);
   for (Section& section : sections) read_coding(bytes, table.holds_distances, section);
-  if (table.holds_distances) skip_distance_maps(bytes, sections);
+  if (table.holds_distances) skip_distance_maps(bytes, sections, table);
   for (Section& section : sections) {
     section.index_place = bytes.place();
     bytes.skip(kIndexEntryBytes * section.index_entries);

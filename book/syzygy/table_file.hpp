@@ -23,10 +23,11 @@ struct TableFile {
   std::filesystem::path path;
   Material material;
   bool holds_distances = false;  // A .rtbz file, and not a .rtbw.
+  bool has_wide_map = false;     // Its distances are 16-bit numbers. check_table() sets it.
 };
 
 // Reads the header, and the indexes of all but large files, yet not the compressed values. Throws
 // InputError, saying what is wrong.
-void check_table(const TableFile& table);
+void check_table(TableFile& table);
 
 }  // namespace foxhound::syzygy

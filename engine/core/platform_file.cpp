@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 
 namespace foxhound {
@@ -56,6 +58,16 @@ bool WritableFile::is_at(const std::string& path) const {
   struct stat named = {};
   return fstat(descriptor_, &own) == 0 && stat(path.c_str(), &named) == 0 &&
          own.st_dev == named.st_dev && own.st_ino == named.st_ino;
+}
+
+void stop_reading_ahead(std::string_view name_ending) {
+  std::ifstream mappings("/proc/self/maps");
+  void* start = nullptr;
+  void* end = nullptr;
+  for (std::string rest; std::getline((mappings >> start).ignore() >> end, rest);) {
+    if (rest.ends_with(name_ending))
+      madvise(start, static_cast<char*>(end) - static_cast<char*>(start), MADV_RANDOM);
+  }
 }
 
 }  // namespace foxhound

@@ -1,4 +1,4 @@
-// What safe writing needs from the operating system.
+// What safe writing and mapped files need from the operating system.
 #pragma once
 
 #include <cstdint>
@@ -30,5 +30,9 @@ class WritableFile {
  private:
   int descriptor_;
 };
+
+// Says that the mapped files whose names end so are read at random, also where a library mapped
+// them. Only Linux lists the mappings.
+void stop_reading_ahead(std::string_view name_ending);
 
 }  // namespace foxhound
