@@ -67,21 +67,6 @@ std::unique_ptr<WritableFile> open_locked(const std::string& path, const std::st
   return file;
 }
 
-void check_kind(const std::string& path, const FileKind& kind) {
-  if (stored_bytes(path) == 0) return;
-  const std::unique_ptr<ByteStream> stream = open_file(path);
-  const std::string_view start = stream->read();
-  bool matches = false;
-  try {
-    matches = kind.matches(start);
-  } catch (const InputError&) {
-    matches = false;
-  }
-  if (matches) return;
-  throw InputError(in_quotes(path) + " is not " + std::string(kind.name) +
-                   ", so it is left as it is; remove it, or give another name");
-}
-
 uint32_t checksum_of_file(const std::string& path, uint64_t bytes) {
   uint32_t sum = 0;
   if (bytes == 0) return sum;
@@ -115,6 +100,21 @@ void check_outputs(const std::vector<std::string>& inputs,
     }
     earlier.push_back(output);
   }
+}
+
+void check_kind(const std::string& path, const FileKind& kind) {
+  if (stored_bytes(path) == 0) return;
+  const std::unique_ptr<ByteStream> stream = open_file(path);
+  const std::string_view start = stream->read();
+  bool matches = false;
+  try {
+    matches = kind.matches(start);
+  } catch (const InputError&) {
+    matches = false;
+  }
+  if (matches) return;
+  throw InputError(in_quotes(path) + " is not " + std::string(kind.name) +
+                   ", so it is left as it is; remove it, or give another name");
 }
 
 bool text_starts_with(std::string_view start, std::string_view prefix) {

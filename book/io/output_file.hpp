@@ -24,6 +24,9 @@ struct FileKind {
   bool (*matches)(std::string_view start);  // Sees the first 64 KiB. May throw InputError for no.
 };
 
+// The classes below call it themselves.
+void check_kind(const std::string& path, const FileKind& kind);
+
 // Whether a text begins so, after any byte-order mark and white space.
 bool text_starts_with(std::string_view start, std::string_view prefix);
 

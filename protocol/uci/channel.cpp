@@ -3,10 +3,21 @@
 #include <cerrno>
 #include <system_error>
 
+#include "book/io/output_file.hpp"
 #include "engine/core/ordinary_file.hpp"
+#include "engine/core/text.hpp"
 #include "protocol/uci/common_commands.hpp"
 
 namespace foxhound::text {
+namespace {
+
+bool is_debug_log(std::string_view start) {
+  const bool has_time = parse_integer(take_word(start)).has_value();
+  const std::string_view direction = take_word(start);
+  return has_time && (direction == "<<" || direction == ">>");
+}
+
+}  // namespace
 
 void Channel::send(std::string_view lines) {
   const std::scoped_lock lock(mutex_);
@@ -35,6 +46,8 @@ void Channel::set_log_file(const std::string& path) {
   std::ofstream file;
   if (!path.empty()) {
     refuse_pipe_or_device(path);
+    // No lock, as all of a tournament's copies of the engine get the same options.
+    check_kind(path, {"a debug log", is_debug_log});
     file.open(path, std::ios::app | std::ios::binary);
     if (!file) {
       const std::string reason = std::generic_category().message(errno);

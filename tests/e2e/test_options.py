@@ -97,3 +97,11 @@ def test_the_debug_log_holds_both_sides(engine, tmp_path):
     engine.ask("setoption name Debug Log File value <empty>")
     entries = [line.split(" ", 1)[1] for line in log.read_text().splitlines()]
     assert entries == [">> isready", "<< readyok", ">> setoption name Debug Log File value <empty>"]
+
+
+def test_the_debug_log_extends_only_a_log(engine, tmp_path):
+    for name, text, is_log in [("old.txt", "12 >> uci\n", True), ("game.pgn", "1. e4 *\n", False)]:
+        (tmp_path / name).write_text(text)
+        said = engine.ask(f"setoption name Debug Log File value {tmp_path / name}")
+        assert ("is not a debug log" not in "".join(said)) == is_log
+        assert ((tmp_path / name).read_text() != text) == is_log
