@@ -10,7 +10,7 @@ import chess
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = str(Path(os.environ.get("FOXHOUND", ROOT / "build" / "foxhound")).resolve())
-SHARED = ROOT.parent / "shared"
+REFERENCE = ROOT / "tests/reference"
 
 # Only a hang takes this long, even on a loaded machine.
 PATIENCE = 120

@@ -2,14 +2,12 @@
 
 import chess
 import pytest
-from engine_process import SHARED, run
+from engine_process import REFERENCE, run
 
-TABLES = SHARED / "data/chess/syzygy"
+TABLES = REFERENCE / "syzygy"
 
 
 def require_tables():
-    if not TABLES.is_dir():
-        pytest.skip("../shared is absent")
     if "no Fathom" in run(stdin=f"setoption name SyzygyPath value {TABLES}\n").stdout:
         pytest.skip("this build has no Fathom")
 

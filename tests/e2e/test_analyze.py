@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import itertools
 import json
 import queue
 import random
@@ -12,12 +11,10 @@ import threading
 import chess
 import chess.pgn
 import pytest
-from engine_process import BINARY, PATIENCE, SHARED
+from engine_process import BINARY, PATIENCE, REFERENCE
 
 ANALYZE = [BINARY, "analyze", "--device", "cpu"]
 MATE_IN_ONE = "7k/8/6K1/8/8/8/8/1R6 w - - 0 1"
-
-needs_shared = pytest.mark.skipif(not (SHARED / "data").is_dir(), reason="../shared is absent")
 
 
 def analyze(data, *flags):
@@ -51,40 +48,20 @@ def random_games(count, chess960):
         yield f"{chess.pgn.Game.from_board(board)}\n\n"
 
 
-@needs_shared
-def test_reads_the_shared_pgn_files_as_python_chess_does():
-    files = [*SHARED.glob("data/chess/pgn/*.pgn"), *SHARED.glob("cases/files/*.pgn")]
-    assert len(files) >= 20
-    for file in files:
-        data = file.read_bytes()
-        status, records, _ = analyze(data, "--search", "static")
-        expected = list(reference_positions(data.decode("utf-8-sig", errors="replace")))
-        assert (status, [record["position"] for record in records]) == (0, expected), file.name
+@pytest.mark.parametrize("charset", ["utf-8", "utf-8-sig", "utf-16"])
+def test_reads_the_reference_games_as_python_chess_does(charset):
+    text = (REFERENCE / "games.pgn").read_text()
+    status, records, _ = analyze(text.replace("\n", "\r\n").encode(charset), "--search", "static")
+    assert (status, [row["position"] for row in records]) == (0, list(reference_positions(text)))
 
 
-@needs_shared
-def test_reads_every_line_of_the_shared_epd_files_as_python_chess_does():
-    files = list(SHARED.glob("data/chess/*/*.epd"))
-    assert len(files) >= 13
-    for file in files:
-        lines = [line for line in file.read_text().replace("\0", "").splitlines() if line.strip()]
-        status, records, _ = analyze(file.read_bytes(), "--search", "static")
-        assert (status, len(records)) == (0, len(lines)), file.name
-        for line, record in zip(lines, records, strict=True):
-            given, read = line.split(";")[0].split(), record["position"].split()
-            if given[:4] != read[:4]:
-                assert chess.Board(" ".join(given[:4]), chess960=True).epd().split() == read[:4]
-            if len(given) > 5 and given[4].isdigit():
-                assert (given[4], max(int(given[5]), 1)) == (read[4], int(read[5])), line
-
-
-@needs_shared
-def test_reads_the_shared_opening_games():
-    text = (SHARED / "data/chess/openings/balanced_8moves_v3_2000.pgn").read_text()
-    status, records, _ = analyze(text, "--search", "static")
-    assert (status, len(records)) == (0, 2000 * 16)
-    expected = list(itertools.islice(reference_positions(text), 800))
-    assert [record["position"] for record in records[:800]] == expected
+def test_reads_the_reference_positions_as_python_chess_does():
+    lines = (REFERENCE / "chess.epd").read_text().splitlines()
+    status, records, _ = analyze("\r\n\0".join(lines), "--search", "static")
+    assert status == 0
+    for line, record in zip(lines, records, strict=True):
+        given = chess.Board(line.split(";")[0], chess960=True)
+        assert chess.Board(record["position"], chess960=True) == given
 
 
 @pytest.mark.parametrize("chess960", [False, True])

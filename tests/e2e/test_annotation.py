@@ -10,9 +10,9 @@ import chess.engine
 import chess.pgn
 import chess.syzygy
 import pytest
-from engine_process import PATIENCE, SHARED
+from engine_process import PATIENCE, REFERENCE
 from syzygy_tables import TABLES, random_position, require_tables, sign
-from test_analyze import ANALYZE, MATE_IN_ONE, analyze, needs_shared, random_games
+from test_analyze import ANALYZE, MATE_IN_ONE, analyze, random_games
 
 ANNOTATED = """; from a file's head
 [White "Zoë \\"Z\\""]
@@ -93,24 +93,15 @@ def test_evaluations_are_those_of_the_json_and_lines_follow_each_move():
     assert {2, 4, 6} <= {nag for node in nodes for nag in node.nags}
 
 
-@needs_shared
-def test_the_shared_games_read_back_with_all_that_they_had():
-    for file in [*SHARED.glob("data/chess/pgn/*.pgn"), *SHARED.glob("cases/files/*.pgn")]:
-        data = file.read_bytes()
-        try:
-            source, charset = data.decode("utf-8-sig"), "utf-8"
-        except UnicodeDecodeError:
-            source, charset = data.decode("cp1252"), "cp1252"
-        status, text, _ = annotate(data, "--search", "static", charset=charset)
-        assert status == 0, file.name
-        # python-chess takes a result after a blank line for another game.
-        originals = [
-            game for game in games_in(source) if game.variations or game.headers["Event"] != "?"
-        ]
-        for original, annotated in zip(originals, games_in(text), strict=True):
-            tags = {(name, value) for name, value in original.headers.items() if value != "?"}
-            assert tags <= set(annotated.headers.items()), file.name
-            assert_keeps(original, annotated)
+@pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
+def test_the_reference_games_read_back_with_all_that_they_had(charset):
+    data = (REFERENCE / "games.pgn").read_text().encode(charset, errors="replace")
+    status, text, _ = annotate(data, "--search", "static", charset=charset)
+    assert status == 0
+    for original, annotated in zip(games_in(data.decode(charset)), games_in(text), strict=True):
+        tags = {(name, value) for name, value in original.headers.items() if value != "?"}
+        assert tags <= set(annotated.headers.items())
+        assert_keeps(original, annotated)
 
 
 def test_what_cannot_be_played_stays_as_a_comment():
@@ -154,7 +145,7 @@ def test_several_lines_are_legal_distinct_and_in_order(limit):
 def test_tables_give_the_move_and_score_of_an_endgame():
     require_tables()
     dice = random.Random(1)
-    boards = [random_position(dice, file.stem) for file in sorted(TABLES.glob("*.rtbw")) * 3]
+    boards = [random_position(dice, file.stem) for file in sorted(TABLES.glob("*.rtbw")) * 20]
     fens = "\n".join(board.fen() for board in boards)
     status, records, _ = analyze(fens, "--depth", "2", "--syzygy", TABLES)
     assert status == 0

@@ -10,23 +10,18 @@ import chess
 import chess.pgn
 import chess.polyglot
 import pytest
-from engine_process import SHARED, checked_best_move, field, notes, run
+from engine_process import checked_best_move, field, notes, run
 
 CASTLING = "r3k2r/pp4pp/8/8/8/8/PP4PP/R3K2R w KQkq - 0 1"
 # After c7c5 the pawn on b5 is pinned, yet the format counts the en passant square.
 BEFORE_PINNED_PASS = "4k3/2p5/8/KP5r/8/8/8/8 b - - 0 1"
 
 
-def shared(path):
-    if not (SHARED / path).exists():
-        pytest.skip(f"{path} is not in ../shared")
-    return SHARED / path
-
-
 def write_book(path, board, weights):
     entries = b""
     for text, weight in weights.items():
-        move = chess.parse_square(text[:2]) << 6 | chess.parse_square(text[2:])
+        move = chess.parse_square(text[:2]) << 6 | chess.parse_square(text[2:4])
+        move |= " nbrq".index(text[4:]) << 12
         entries += struct.pack(">QHHI", chess.polyglot.zobrist_hash(board), move, weight, 0)
     path.write_bytes(entries)
     return path
@@ -117,28 +112,18 @@ def test_make_loses_no_file(tmp_path):
     assert probe(book) == {"e2e4": 1}
 
 
-def test_probe_reads_a_real_book_with_a_trailing_byte(tmp_path):
-    book = shared("data/chess/polyglot/gnuchess_smallbook.bin")
-    (tmp_path / "whole.bin").write_bytes(book.read_bytes()[:-1])
+def test_probe_reads_a_book_with_a_trailing_byte(tmp_path):
+    book = write_book(tmp_path / "book.bin", chess.Board(), {"e2e4": 3, "g1f3": 2})
+    book.write_bytes(book.read_bytes() + b"\n")
     (tmp_path / "book.bin.gz").write_bytes(gzip.compress(book.read_bytes()))
-    board = chess.Board()
-    with chess.polyglot.open_reader(tmp_path / "whole.bin") as reader:
-        while entries := list(reader.find_all(board, minimum_weight=0)):
-            assert probe(book, board.fen()) == {entry.move.uci(): entry.weight for entry in entries}
-            board.push(entries[0].move)
-    assert board.ply() > 4
-    assert probe(tmp_path / "book.bin.gz") == probe(book)
+    assert probe(book) == probe(tmp_path / "book.bin.gz") == {"e2e4": 3, "g1f3": 2}
 
 
-def test_probe_follows_the_lasker_trap():
-    book, board = shared("data/chess/polyglot/lasker-trap.bin"), chess.Board()
-    trap = "d4 d5 c4 e5 dxe5 d4 e3 Bb4+ Bd2 dxe3 Bxb4 exf2+ Ke2 fxg1=N+"
+def test_probe_reads_an_underpromotion(tmp_path):
+    board = chess.Board("4k3/8/8/8/8/8/4Kp2/6N1 b - - 0 1")
+    book = write_book(tmp_path / "book.bin", board, {"f2g1n": 1})
     with chess.polyglot.open_reader(book) as reader:
-        for san in trap.split():
-            expected = {entry.move.uci(): entry.weight for entry in reader.find_all(board)}
-            assert probe(book, board.fen()) == expected
-            board.push_san(san)
-    assert "f2g1n" in expected
+        assert probe(book, board.fen()) == {reader.find(board).move.uci(): 1} == {"f2g1n": 1}
 
 
 @pytest.mark.parametrize(
@@ -188,15 +173,18 @@ def test_the_book_does_not_lead_into_a_repetition(engine, tmp_path):
 
 
 @pytest.mark.parametrize(("chess960", "move"), [("false", "e1g1"), ("true", "e1h1")])
-def test_book_castling_is_written_in_the_style_in_use(engine, chess960, move):
-    use_book(engine, shared("cases/files/book_castle.bin"))
+def test_book_castling_is_written_in_the_style_in_use(engine, tmp_path, chess960, move):
+    use_book(engine, write_book(tmp_path / "book.bin", chess.Board(CASTLING), {"e1h1": 1}))
     engine.ask(f"setoption name UCI_Chess960 value {chess960}", f"position fen {CASTLING}")
     assert field(engine.search("go depth 4")[-1], "bestmove") == move
 
 
-@pytest.mark.parametrize(("name", "warnings"), [("book_zero.bin", 0), ("book_junk.bin", 1)])
-def test_a_book_without_a_move_leads_to_a_search(engine, name, warnings):
-    assert len(use_book(engine, shared(f"cases/files/{name}"))) == warnings
+@pytest.mark.parametrize("is_text", [False, True])
+def test_a_book_without_a_move_leads_to_a_search(engine, tmp_path, is_text):
+    book = write_book(tmp_path / "book.bin", chess.Board(), {"a2a4": 0, "h2h4": 0})
+    if is_text:
+        book.write_text("These are notes, and no opening book.")
+    assert len(use_book(engine, book)) == is_text
     lines = engine.search("go depth 8")
     assert not notes(lines)
     assert field(lines[-2], "depth") == "8"

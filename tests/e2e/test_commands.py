@@ -10,7 +10,7 @@ from pathlib import Path
 
 import chess
 import pytest
-from engine_process import BINARY, PATIENCE, SHARED, run
+from engine_process import BINARY, PATIENCE, REFERENCE, run
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 SMALL_BATCH = ["--positions", "40", "--threads", "2", "--json"]
@@ -118,14 +118,10 @@ def test_a_suite_names_wrong_counts_and_bad_lines():
     assert "line 2: " in done.stderr
 
 
-@pytest.mark.skipif(not (SHARED / "data").exists(), reason="../shared/data is absent")
 @pytest.mark.parametrize("game", ["chess", "fox-and-hounds"])
-def test_published_suites_are_read_as_they_are(game):
-    folder = SHARED / "data" / game
-    suites = [*folder.glob("perft/*.epd"), *folder.glob("perft.txt")]
-    assert suites
-    for suite in suites:
-        assert nodes("perft", "--game", game, "--suite", suite, "--max-nodes", "50000") > 0
+def test_the_reference_suites_pass(game):
+    suite = REFERENCE / f"{game}.epd"
+    assert nodes("perft", "--game", game, "--suite", suite, "--max-nodes", "50000") > 0
 
 
 @pytest.mark.parametrize("game", ["chess", "fox-and-hounds"])

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from engine_process import SHARED, run
+from engine_process import run
 
 
 def gtp(*commands):
@@ -18,12 +18,25 @@ def stones(board):
     return sum(row[2:].count("X") + row[2:].count("O") for row in board.splitlines()[1:-1])
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="../shared is absent")
 def test_replies_are_those_that_front_ends_know():
-    rows = (SHARED / "data/go/gnugo_replies.tsv").read_text().splitlines()
-    commands, expected = zip(*(row.split("\t") for row in rows), strict=True)
-    own = {"=1 GNU Go": "=1 Foxhound", "= 3.8": "= " + run("--version").stdout.split()[1]}
-    assert gtp(*commands) == [own.get(reply, reply) for reply in expected]
+    dialogue = [
+        ("protocol_version", "= 2"),
+        ("1 name", "=1 Foxhound"),
+        ("version", "= " + run("--version").stdout.split()[1]),
+        ("known_command play", "= true"),
+        ("known_command absent", "= false"),
+        ("absent", "? unknown command"),
+        ("boardsize 99", "? unacceptable size"),
+        ("boardsize 9", "= "),
+        ("undo", "? cannot undo"),
+        ("play b C3", "= "),
+        ("play w c3", "? illegal move"),
+        ("play w I3", "? invalid color or coordinate"),
+        ("play w pass", "= "),
+        ("undo", "= "),
+        ("quit", "= "),
+    ]
+    assert gtp(*(command for command, _ in dialogue)) == [reply for _, reply in dialogue]
 
 
 def test_every_listed_command_survives_bad_arguments():

@@ -6,7 +6,7 @@ import zlib
 from xml.etree import ElementTree
 
 import pytest
-from engine_process import SHARED, run
+from engine_process import run
 
 GLIDER = "x = 3, y = 3\nbo$2bo$3o!\n"
 
@@ -21,14 +21,25 @@ def body(text, **keywords):
     return done.stdout.splitlines()[1:-1]
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="../shared is absent")
-def test_known_populations():
-    folder = SHARED / "data/life"
-    rows = [line.split() for line in (folder / "expected.txt").read_text().splitlines()]
-    assert len(rows) > 40
-    for name, generations, population in rows:
-        done = run("life", str(folder / name), "--generations", generations)
-        assert done.stdout.splitlines()[-1] == f"population {population}", name
+GUN = """24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$
+11bo3bo$12b2o!"""
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "populations"),
+    [
+        ("x = 3, y = 3", "b2o$2o$bo!", {0: 5, 100: 121, 1103: 116}),  # The R-pentomino.
+        ("x = 7, y = 3", "bo$3bo$2o2b3o!", {1000: 457, 5206: 633}),  # The acorn.
+        ("x = 8, y = 3", "6bo$2o$bo3b3o!", {129: 2, 130: 0}),  # The diehard.
+        ("x = 36, y = 9", GUN, {30: 41, 1000: 213}),
+        ("x = 3, y = 3, rule = B3/S23:T8,8", "bo$2bo$3o!", {1000: 5}),
+        ("x = 3, y = 3, rule = B3/S23:P8,8", "bo$2bo$3o!", {1000: 4}),
+    ],
+)
+def test_known_populations(header, cells, populations):
+    for generations, population in populations.items():
+        done = life(f"{header}\n{cells}\n", generations=generations)
+        assert done.stdout == f"population {population}\n"
 
 
 @pytest.mark.parametrize(

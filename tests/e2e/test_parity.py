@@ -2,10 +2,11 @@
 
 import bz2
 import gzip
+import random
 from collections import Counter
 
 import pytest
-from engine_process import SHARED, run
+from engine_process import run
 
 PLAIN = "parity 2;\n0 2 0 1,2;\n1 1 1 0;\n2 3 1 2;\n"
 SOLVED = "paritysol 2;\n0 0 1;\n1 0;\n2 1 2;\n"
@@ -15,19 +16,37 @@ def solve(text, *flags):
     return run("parity", "solve", "-", *flags, stdin=text)
 
 
-@pytest.mark.skipif(not SHARED.exists(), reason="../shared is absent")
+def region_of_even(game, outer=()):
+    """The game's nested fixed points, from the highest priority inwards."""
+    top = max(priority for priority, _, _ in game)
+    if len(outer) > top:
+        return {
+            vertex
+            for vertex, (priority, owner, ends) in enumerate(game)
+            if (all if owner else any)(end in outer[top - priority] for end in ends)
+        }
+    region = set() if (top - len(outer)) % 2 else set(range(len(game)))
+    while (better := region_of_even(game, (*outer, region))) != region:
+        region = better
+    return region
+
+
 @pytest.mark.parametrize("algorithm", ["zielonka", "si", "spm"])
-def test_public_games(algorithm):
-    games = sorted((SHARED / "data/parity").glob("*.pg"))
-    assert len(games) == 40
-    for game in games:
-        if algorithm == "spm" and game.name.startswith("hard_"):
-            continue
+def test_winners_are_those_of_the_fixed_point_formula(algorithm, tmp_path):
+    dice, path = random.Random(1), tmp_path / "game.pg"
+    for size in range(4, 44, 2):
+        game = [
+            (dice.randrange(6), dice.randrange(2), dice.sample(range(size), dice.randint(1, 3)))
+            for _ in range(size)
+        ]
+        rows = [f"{v} {p} {o} {','.join(map(str, ends))};" for v, (p, o, ends) in enumerate(game)]
+        path.write_text("\n".join(rows))
+        even = region_of_even(game)
         for flags in ([], ["--no-preprocess"]):
-            text = run("parity", "solve", str(game), "--algorithm", algorithm, *flags).stdout
-            winners = "".join(line.split()[1][0] for line in text.splitlines()[1:])
-            assert winners == game.with_suffix(".winners").read_text().strip(), game.name
-            assert run("parity", "verify", str(game), "-", stdin=text).stdout == "verified\n"
+            text = run("parity", "solve", path, "--algorithm", algorithm, *flags).stdout
+            winners = [line.split()[1][0] for line in text.splitlines()[1:]]
+            assert winners == ["0" if vertex in even else "1" for vertex in range(size)]
+            assert run("parity", "verify", path, "-", stdin=text).stdout == "verified\n"
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,11 @@
-"""`foxhound solve` on the published sets, and perfect play over the protocol."""
+"""`foxhound solve` on published positions, and perfect play over the protocol."""
 
 import json
-import re
 import subprocess
 import sys
 
 import pytest
-from engine_process import BINARY, PATIENCE, ROOT, SHARED, field
-from test_analyze import needs_shared
+from engine_process import BINARY, PATIENCE, REFERENCE, ROOT, field
 from test_perft import script
 
 
@@ -17,14 +15,18 @@ def solve(game, text, *flags):
     return done.returncode, [json.loads(line) for line in done.stdout.splitlines()], done.stderr
 
 
-def shared_lines(name, count=None):
-    return (SHARED / "data" / name).read_text().strip().splitlines()[:count]
-
-
-@needs_shared
-@pytest.mark.parametrize(("name", "count"), [("L3_R1", 1000), ("L2_R1", 1000), ("L2_R2", 100)])
-def test_connect_four_scores_and_moves_are_the_published_ones(name, count):
-    lines = shared_lines(f"connect4/Test_{name}", count)
+def test_connect_four_scores_are_those_that_pascal_pons_published():
+    lines = [
+        "2252576253462244111563365343671351441 -1",
+        "7422341735647741166133573473242566 1",
+        "23163416124767223154467471272416755633 0",
+        "5554224333234511764415115 4",
+        "52753311433677442422121 8",
+        "1233722555341451114725221333 -1",
+        "274552224131661 0",
+        "5455174361263362 -1",
+        "2531276566711153 2",
+    ]
     status, rows, _ = solve("connect4", "\n".join(lines), "--threads", "3", "--hash", "16")
     assert (status, [f"{row['position']} {row['score']}" for row in rows]) == (0, lines)
     children = "\n".join(row["position"] + row["bestmove"] for row in rows)
@@ -32,21 +34,17 @@ def test_connect_four_scores_and_moves_are_the_published_ones(name, count):
     assert solve("connect4", "\n".join(lines[::-1]), "--threads", "1")[1] == rows[::-1]
 
 
-@needs_shared
-def test_reversi_scores_and_moves_are_the_published_ones():
-    lines = shared_lines("reversi/fforum-1-19.obf") + shared_lines("reversi/fforum-20-39.obf", 4)
-    for line, row in zip(lines, solve("reversi", "\n".join(lines))[1], strict=True):
-        scores = {move.lower(): int(score) for move, score in re.findall(r"(\w\d):(.\d+)", line)}
-        assert row["score"] == scores[row["bestmove"]] == max(scores.values())
+def test_reversi_solves_the_first_ffo_positions():
+    text = """--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X; G8:+18; H1:+12;
+-XXXXXX---XOOOO--XOXXOOX-OOOOOOOOOOOXXOOOOOXXOOX--XXOO----XXXXX- X
+----OX----OOXX---OOOXX-XOOXXOOOOOXXOXXOOOXXXOOOOOXXXXOXO--OOOOOX X"""
+    found = [(row["bestmove"], row["score"]) for row in solve("reversi", text)[1]]
+    assert found == [("g8", 18), ("a4", 10), ("d1", 2)]
 
 
-@needs_shared
-@pytest.mark.parametrize("name", ["positions", "finished", "starts"])
-def test_fox_and_hounds_distances_are_the_published_ones(name):
-    lines = shared_lines(f"fox-and-hounds/{name}.txt")
-    rows = solve("fox-and-hounds", "\n".join(lines))[1]
-    found = [[row["position"], row["result"], str(row["plies"])] for row in rows]
-    assert found == [line.split(";")[:3] for line in lines]
+def test_the_fox_loses_in_44_plies_from_every_start():
+    rows = solve("fox-and-hounds", (REFERENCE / "fox-and-hounds.epd").read_text())[1]
+    assert [(row["result"], row["plies"]) for row in rows] == [("loss", 44)] * 4
 
 
 def test_bad_records_are_named_in_place():

@@ -1,9 +1,10 @@
 """`foxhound analyze --suite`, with python-chess as the reference reader of EPD."""
 
+import random
+
 import chess
 import pytest
-from engine_process import SHARED
-from test_analyze import analyze, needs_shared
+from test_analyze import analyze
 
 MATE_IN_ONE = "7k/8/6K1/8/8/8/8/1R6 w - -"
 MATE_IN_TWO = "7k/8/5K2/8/8/8/8/1R6 w - -"
@@ -63,9 +64,18 @@ def test_an_unusable_call_is_refused(flags, cause):
     assert cause in errors
 
 
-@needs_shared
 def test_sts_points_are_those_that_python_chess_reads():
-    lines = (SHARED / "data/chess/suites/STS1-STS15_LAN_v6.epd").read_text().splitlines()
+    dice, board, lines = random.Random(1), chess.Board(), []
+    while board.ply() < 100 and not board.is_game_over():
+        moves = sorted(board.legal_moves, key=lambda move: (not board.is_capture(move), str(move)))
+        del moves[8:]
+        points = " ".join(str(100 - 11 * rank) for rank in range(len(moves)))
+        names = " ".join(map(str, moves))
+        scores = zip(map(board.san, moves), points.split(), strict=True)
+        c0 = ", ".join(f"{san}={score}" for san, score in scores)
+        best = board.san(moves[0])
+        lines.append(f'{board.epd()} bm {best}; c0 "{c0}"; c8 "{points}"; c9 "{names}";')
+        board.push(dice.choice(list(board.legal_moves)))
     status, rows, totals, _ = take_suite("\n".join(lines), "--nodes", "50", "--option", "Hash=1")
     assert status == 0
     for line, row in zip(lines, rows, strict=True):
@@ -73,4 +83,4 @@ def test_sts_points_are_those_that_python_chess_reads():
         points = dict(zip(operations["c9"].split(), operations["c8"].split(), strict=True))
         assert row["points"] == int(points.get(row["bestmove"], 0)), line
         assert row["solved"] == (chess.Move.from_uci(row["bestmove"]) in operations["bm"])
-    assert totals["points"] == sum(row["points"] for row in rows)
+    assert totals["points"] == sum(row["points"] for row in rows) > 0

@@ -2,15 +2,17 @@
 
 import os
 import random
+import re
 import shutil
+from pathlib import Path
 
 import chess
 import chess.syzygy
 import pytest
-from engine_process import SHARED, Engine, checked_best_move, field, notes, scored
+from engine_process import Engine, checked_best_move, field, notes, scored
 from syzygy_tables import TABLES, random_position, require_tables, sign
 
-QUEEN_AGAINST_ROOK = "8/8/8/3k4/8/8/5r2/KQ6 w - - 0 1"
+QUEEN_ALONE = "8/8/8/3k4/8/8/8/KQ6 w - - 0 1"
 WIN = 25_000
 
 
@@ -47,24 +49,15 @@ def value_after(reference, board, move):
     return -sign(reference.probe_wdl(board))
 
 
-def copy_of_tables(folder, pattern="*"):
+def copy_of_tables(folder, pattern="*.rtb?"):
     folder.mkdir()
     for file in TABLES.glob(pattern):
         shutil.copyfile(file, folder / file.name)
     return folder
 
 
-@pytest.mark.parametrize("files", ["*", "*.rtbw"])
-def test_the_move_keeps_the_value_in_every_table(engine, reference, tmp_path, files):
-    assert "found 35 WDL" in use_tables(engine, copy_of_tables(tmp_path / "my  tables", files))
-    dice = random.Random(1)
-    boards = [random_position(dice, file.stem) for file in sorted(TABLES.glob("*.rtbw")) * 4]
-    suite = (SHARED / "data/chess/suites/syzygy_endgame.epd").read_text().splitlines()
-    boards += [chess.Board.from_epd(line)[0] for line in suite]
-    boards.append(chess.Board("8/8/8/2k5/3Pp3/8/8/7K b - d3 0 1"))
+def expect_values(engine, reference, boards):
     for board in boards:
-        if not any(board.legal_moves):
-            continue
         lines = search(engine, board, "depth 1")
         move = chess.Move.from_uci(checked_best_move(lines, board))
         value = sign(reference.probe_wdl(board))
@@ -72,7 +65,50 @@ def test_the_move_keeps_the_value_in_every_table(engine, reference, tmp_path, fi
         assert int(field(lines[-2], "tbhits")) > 0
 
 
-@pytest.mark.parametrize("name", ["KBNvK", "KQvKR", "KRvKN", "KPvKP", "KBBvK"])
+def positions_of(folder, count):
+    dice = random.Random(1)
+    return [random_position(dice, file.stem) for file in sorted(folder.glob("*.rtbw")) * count]
+
+
+@pytest.mark.parametrize("files", ["*.rtb?", "*.rtbw"])
+def test_the_move_keeps_the_value_in_every_table(engine, reference, tmp_path, files):
+    assert "found 5 WDL" in use_tables(engine, copy_of_tables(tmp_path / "my  tables", files))
+    expect_values(engine, reference, positions_of(TABLES, 40))
+
+
+@pytest.mark.skipif("SYZYGY_PATH" not in os.environ, reason="SYZYGY_PATH names no published tables")
+def test_the_move_keeps_the_value_in_the_published_tables(engine):
+    folder = Path(os.environ["SYZYGY_PATH"])
+    assert "skipped" not in use_tables(engine, folder)
+    en_passant = chess.Board("8/8/8/2k5/3Pp3/8/8/7K b - d3 0 1")
+    with chess.syzygy.open_tablebase(str(folder)) as published:
+        expect_values(engine, published, [*positions_of(folder, 8), en_passant])
+
+
+def mapped_tables(engine):
+    """The flags of each table's mapping."""
+    mappings = Path(f"/proc/{engine.process.pid}/smaps").read_text()
+    return dict(re.findall(r"(?s)/(\w+\.rtb.)\n.*?VmFlags:([^\n]*)", mappings))
+
+
+def test_the_system_does_not_read_ahead_in_a_table(engine):
+    use_tables(engine)
+    for board in positions_of(TABLES, 5):
+        search(engine, board, "depth 1")
+    flags = mapped_tables(engine)
+    assert {"KPvK.rtbw", "KPvK.rtbz", "KRvK.rtbz"} <= flags.keys()
+    assert [name for name in flags if "rr" not in flags[name].split()] == []
+
+
+def test_wide_distances_are_never_read(engine, reference):
+    said = use_tables(engine, f"{TABLES / 'wide'}:{TABLES}")
+    assert "KQvK.rtbz: Fathom misreads" in said
+    assert "5 WDL and 4 DTZ" in said
+    expect_values(engine, reference, positions_of(TABLES, 20))
+    assert {"KQvK.rtbz", "KRvK.rtbz"} & mapped_tables(engine).keys() == {"KRvK.rtbz"}
+
+
+@pytest.mark.parametrize("name", ["KQvK", "KRvK", "KPvK"])
 def test_it_mates_within_the_fifty_move_rule_with_no_ply_to_spare(engine, reference, name):
     def resistance(move):
         board.push(move)
@@ -96,10 +132,10 @@ def test_it_mates_within_the_fifty_move_rule_with_no_ply_to_spare(engine, refere
     assert board.turn != winner
 
 
-@pytest.mark.parametrize(("clock", "value"), [(0, 1), (40, 1), (70, 0), (120, 0)])
+@pytest.mark.parametrize(("clock", "value"), [(0, 1), (60, 1), (85, 0), (120, 0)])
 def test_the_clock_turns_a_long_win_into_a_draw(engine, reference, clock, value):
     use_tables(engine)
-    board = chess.Board(f"8/8/8/4k3/8/8/8/KBN5 w - - {clock} 90")
+    board = chess.Board(f"8/8/8/4k3/8/8/8/KR6 w - - {clock} 90")
     lines = search(engine, board, "depth 6")
     assert claimed(lines[-2]) == value
     assert value_after(reference, board, chess.Move.from_uci(field(lines[-1], "bestmove"))) == 1
@@ -121,11 +157,11 @@ def test_repetition_is_taken_by_the_loser_and_denied_by_the_winner(engine):
 def test_multipv_gives_every_move_its_value_in_order(engine, reference):
     use_tables(engine)
     engine.ask("setoption name MultiPV value 99")
-    board = chess.Board(QUEEN_AGAINST_ROOK)
+    board = chess.Board(QUEEN_ALONE)
     lines = scored(search(engine, board, "depth 4"))[-board.legal_moves.count() :]
     values = [value_after(reference, board, chess.Move.from_uci(field(x, "pv"))) for x in lines]
     assert [claimed(line) for line in lines] == values == sorted(values, reverse=True)
-    assert set(values) == {1, 0, -1}
+    assert set(values) == {1, 0}
     worst = field(lines[-1], "pv")
     assert best_move(engine, board, f"depth 4 searchmoves {worst}").uci() == worst
 
@@ -133,13 +169,13 @@ def test_multipv_gives_every_move_its_value_in_order(engine, reference):
 def test_the_search_sees_through_a_capture_into_the_tables(engine):
     use_tables(engine)
     engine.ask("setoption name Threads value 4")
-    # With the wrong bishop for its rook's pawn, taking the knight only draws.
+    # With a rook's pawn, taking the knight only draws.
     lines = search(
-        engine, chess.Board("7k/8/8/7P/8/3n4/8/KB6 w - - 0 1"), "depth 5 searchmoves b1d3"
+        engine, chess.Board("7k/8/8/7P/8/8/1n6/K7 w - - 0 1"), "depth 5 searchmoves a1b2"
     )
     assert field(lines[-2], "cp") == "0"
-    lines = search(engine, chess.Board("8/8/4k3/8/8/3n4/8/KBN5 w - - 0 1"), "depth 5")
-    assert (field(lines[-2], "cp"), field(lines[-2], "pv")[2:]) == (str(WIN - 1), "d3")
+    lines = search(engine, chess.Board("8/8/4k3/8/8/3n4/8/K2R4 w - - 0 1"), "depth 5")
+    assert (field(lines[-2], "cp"), field(lines[-2], "pv")) == (str(WIN - 1), "d1d3")
 
 
 def test_castling_other_games_and_go_mate_leave_the_tables_alone(engine):
@@ -147,13 +183,13 @@ def test_castling_other_games_and_go_mate_leave_the_tables_alone(engine):
     assert (
         field(search(engine, chess.Board("4k3/8/8/8/8/8/8/4K2R w K"), "depth 1")[-2], "cp") != "0"
     )
-    assert "tbhits" not in search(engine, chess.Board(QUEEN_AGAINST_ROOK), "mate 1 depth 2")[-2]
+    assert "tbhits" not in search(engine, chess.Board(QUEEN_ALONE), "mate 1 depth 2")[-2]
     engine.ask("setoption name UCI_Variant value reversi")
     assert "tbhits" not in engine.search("go depth 3")[-2]
 
 
 def test_the_path_may_change_and_name_missing_folders(engine, tmp_path):
-    board = chess.Board(QUEEN_AGAINST_ROOK)
+    board = chess.Board(QUEEN_ALONE)
     for _ in range(2):
         said = use_tables(engine, f"{tmp_path}/absent:{os.path.relpath(TABLES)}::{tmp_path}:")
         assert "absent': No such file" in said
@@ -174,25 +210,28 @@ def test_the_path_may_change_and_name_missing_folders(engine, tmp_path):
         (lambda data: data + b"\n", "size is wrong"),
         (lambda data: data[:-999] + bytes(999), "blank"),
         (lambda data: b"<html>" + data[6:], "not a Syzygy table"),
-        (lambda data: (TABLES / "KQvKN.rtbw").read_bytes(), "men of its name"),
+        (lambda data: (TABLES / "KRvK.rtbw").read_bytes(), "men of its name"),
     ],
 )
 def test_a_damaged_table_is_named_and_skipped(tmp_path, damage, cause):
     folder = copy_of_tables(tmp_path / "tables")
-    (folder / "KQvKR.rtbw").write_bytes(damage((TABLES / "KQvKR.rtbw").read_bytes()))
-    (folder / "KQvKB.rtbz").unlink()
-    os.mkfifo(folder / "KQvKB.rtbz")
-    board = chess.Board(QUEEN_AGAINST_ROOK)
+    (folder / "KQvK.rtbw").write_bytes(damage((TABLES / "KQvK.rtbw").read_bytes()))
+    (folder / "KBvK.rtbz").unlink()
+    os.mkfifo(folder / "KBvK.rtbz")
+    board = chess.Board(QUEEN_ALONE)
     with Engine({"TMPDIR": str(tmp_path)}) as engine:
         engine.ask("setoption name Device value cpu")
         pipe, damaged, summary = use_tables(engine, folder).splitlines()
-        assert "KQvKB.rtbz" in pipe
-        assert "KQvKR.rtbw" in damaged
+        assert "KBvK.rtbz" in pipe
+        assert "KQvK.rtbw" in damaged
         assert cause in damaged
-        assert "34 WDL and 34 DTZ" in summary
-        assert int(field(search(engine, board, "depth 10")[-2], "tbhits")) > 0
+        assert "4 WDL and 4 DTZ" in summary
+        assert field(search(engine, board, "depth 2")[-2], "tbhits") == "0"
+        assert (
+            claimed(search(engine, chess.Board(QUEEN_ALONE.replace("Q", "R")), "depth 1")[-2]) == 1
+        )
         # A sound copy in a later folder stands in.
-        assert "35 WDL and 35 DTZ" in use_tables(engine, f"{folder}:{TABLES}")
+        assert "5 WDL and 5 DTZ" in use_tables(engine, f"{folder}:{TABLES}")
         assert claimed(search(engine, board, "depth 1")[-2]) == 1
         engine.send("quit")
         assert engine.process.wait() == 0
@@ -201,7 +240,7 @@ def test_a_damaged_table_is_named_and_skipped(tmp_path, damage, cause):
 
 def test_no_damage_to_the_start_of_a_table_crashes_the_engine(tmp_path):
     dice = random.Random(3)
-    folder = copy_of_tables(tmp_path / "tables", "K?vK.*")
+    folder = copy_of_tables(tmp_path / "tables")
     with Engine({"TMPDIR": str(tmp_path)}) as engine:
         for _ in range(80):
             file = folder / dice.choice(["KPvK.rtbw", "KPvK.rtbz", "KRvK.rtbw", "KRvK.rtbz"])

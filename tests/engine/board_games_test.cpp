@@ -1,6 +1,5 @@
 // The rules of the smaller games, against published counts and plain restatements.
 #include <bit>
-#include <sstream>
 
 #include "engine/core/text.hpp"
 #include "eval/registry/games.hpp"
@@ -13,77 +12,77 @@ namespace {
 
 using testing::game_at;
 
-// Keeps each test to a fraction of a second.
-constexpr uint64_t kMostCheckedLeaves = 500'000;
-
-// Lines of `depth count`, after the size for a cube.
-void expect_counts_from_the_start(const std::string& name) {
-  int checked = 0;
-  for (const std::string& line : testing::shared_lines("data/" + name + "/perft.txt")) {
-    std::istringstream words(line);
-    std::string size;
-    int depth = 0;
-    uint64_t leaves = 0;
-    if (name == "cube") words >> size;
-    if (!(words >> depth >> leaves) || leaves > kMostCheckedLeaves) continue;
-    const Rules& rules = find_game(name + size).rules();
-    EXPECT_EQ(testing::leaves_by_playing_every_move(rules, rules.start(), depth), leaves) << line;
-    ++checked;
+// For each depth from 1.
+void expect_counts(const GameRecord& game, std::initializer_list<uint64_t> counts) {
+  int depth = 0;
+  for (const uint64_t leaves : counts) {
+    EXPECT_EQ(testing::leaves_by_playing_every_move(game.rules(), game.state(), ++depth), leaves)
+        << game.rules().format_position(game.state());
   }
-  EXPECT_GE(checked, 6) << name;
+}
+
+GameRecord started(const char* name, std::initializer_list<int> cells = {}) {
+  GameRecord game(find_game(name).rules());
+  for (const int cell : cells) game.play(cube::make_move(cell));
+  return game;
 }
 
 TEST(BoardGames, GiveThePublishedPerftCounts) {
-  REQUIRE_SHARED_DATA();
-  for (const char* name : {"connect4", "reversi", "cube"}) expect_counts_from_the_start(name);
+  expect_counts(started("connect4"), {7, 49, 343, 2401, 16'807, 117'649, 823'536});
+  expect_counts(started("reversi"), {4, 12, 56, 244, 1396, 8200, 55'092, 390'216});
+  expect_counts(started("cube3"), {27, 702, 17'550, 421'200});
+  expect_counts(started("cube4"), {64, 4032, 249'984});
+  expect_counts(started("cube5"), {125, 15'500});
 }
 
-// Lines of `size;cells played;perft 1;perft 2...`, from positions in which wins end lines.
-TEST(Cube, GivesThePublishedCountsInMidGame) {
-  REQUIRE_SHARED_DATA();
-  for (const std::string& line : testing::shared_lines("data/cube/perft_midgame.txt")) {
-    std::istringstream fields(line.substr(2));
-    GameRecord record(find_game("cube" + line.substr(0, 1)).rules());
-    std::string field;
-    std::getline(fields, field, ';');
-    for (const std::string_view cell : split_words(field))
-      record.play(cube::make_move(std::stoi(std::string(cell))));
-    for (int depth = 1; std::getline(fields, field, ';') && std::stoull(field) < 20'000; ++depth) {
-      EXPECT_EQ(testing::leaves_by_playing_every_move(record.rules(), record.state(), depth),
-                std::stoull(field))
-          << line;
+TEST(Cube, AWinEndsALineOfPlay) {
+  expect_counts(started("cube3", {5, 10, 21, 12, 24, 11}), {21, 380, 6878, 106'272});
+  expect_counts(started("cube4", {36, 9,  26, 50, 60, 5,  20, 55, 31, 41, 42, 17,
+                                  32, 13, 62, 44, 7,  28, 61, 8,  24, 30, 52}),
+                {41, 1600, 59'358});
+}
+
+// Empty if the steps leave the cube. A direction has a digit for each axis, in base three.
+std::vector<int> cells_in_line(int size, int start, int direction) {
+  std::vector<int> cells(size);
+  for (int place = 1; place < size * size * size; place *= size, direction /= 3) {
+    for (int step = 0; step < size; ++step) {
+      const int coordinate = start / place % size + step * (direction % 3 - 1);
+      if (coordinate < 0 || coordinate >= size) return {};
+      cells[step] += coordinate * place;
     }
   }
+  return cells;
 }
 
 template <int kSize>
-void expect_published_lines() {
+void expect_straight_lines(int count) {
   using Lines = cube::Lines<kSize>;
   using Cells = typename Lines::Cells;
-  int published = 0;
+  constexpr int kDirections = 13;  // Those above the middle of the 27 are their opposites.
   int through[Lines::kCellCount] = {};
-  for (const std::string& text : testing::shared_lines("data/cube/lines.txt")) {
-    if (text[0] != '0' + kSize) continue;
-    std::istringstream words(text.substr(1));
+  for (int way = 0; way < Lines::kCellCount * kDirections; ++way) {
     Cells line = 0;
-    for (int cell = 0; words >> cell; ++through[cell]) line |= Cells{1} << cell;
-    EXPECT_TRUE(Lines::has_line(line)) << text;
-    EXPECT_TRUE(Lines::winning_cells(line & (line - 1), 0) == (line & -line)) << text;
-    ++published;
+    for (const int cell : cells_in_line(kSize, way / kDirections, way % kDirections)) {
+      line |= Cells{1} << cell;
+      ++through[cell];
+    }
+    if (line == 0) continue;
+    EXPECT_TRUE(Lines::has_line(line)) << way;
+    EXPECT_TRUE(Lines::winning_cells(line & (line - 1), 0) == (line & -line)) << way;
   }
   int lines = 0;
   Lines::tally(0, 0,
                [&](const auto& open, int /*step*/) { lines += count_bits(open.at_least[0]); });
-  EXPECT_EQ(lines, published);
+  EXPECT_EQ(lines, count);
   for (int cell = 0; cell < Lines::kCellCount; ++cell)
     EXPECT_EQ(Lines::through(cell), through[cell]);
 }
 
-TEST(Cube, HasThePublishedLinesAndNoOthers) {
-  REQUIRE_SHARED_DATA();
-  expect_published_lines<3>();
-  expect_published_lines<4>();
-  expect_published_lines<5>();
+TEST(Cube, HasEveryStraightLineAndNoOthers) {
+  expect_straight_lines<3>(49);
+  expect_straight_lines<4>(76);
+  expect_straight_lines<5>(109);
 }
 
 Bitboard turned_by_walking(reversi::Discs discs, Square square) {

@@ -1,5 +1,4 @@
 #include <set>
-#include <sstream>
 
 #include "engine/core/text.hpp"
 #include "engine/games/go/notation.hpp"
@@ -8,7 +7,6 @@
 #include "eval/registry/catalog.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/refusal.hpp"
-#include "tests/support/shared_data.hpp"
 
 namespace foxhound::go {
 namespace {
@@ -47,32 +45,77 @@ SearchReport tree_report(const GameRecord& game, int64_t playouts, int threads =
   return search.run(game, limits, {}, nullptr, nullptr);
 }
 
-TEST(Go, RecordedGamesHaveTheirLegalMovesCapturesAndStones) {
-  REQUIRE_SHARED_DATA();
-  const std::vector<std::string> games = testing::shared_lines("data/go/random_games.txt");
-  ASSERT_EQ(games.size(), 40U);
-  for (const std::string& game : games) {
-    std::vector<std::string> fields(7);
-    std::istringstream line(game);
-    for (std::string& field : fields) std::getline(line, field, ';');
-    Position position(std::stoi(fields[0]));
-    std::istringstream counts(fields[2]);
-    int captured[2] = {};
-    for (const std::string_view move : split_words(fields[1])) {
-      const Side mover = position.side();
-      position = position.resumed_by(mover);
-      int expected = -1;
-      counts >> expected;
-      ASSERT_EQ(count_moves(position) - 1, expected) << game;
-      const Stones before = position.stones_of(~mover);
-      position.play(parse_legal_move(position, move));
-      captured[index(mover)] += (before - position.stones_of(~mover)).count();
+// The rules restated, on a text with a row of . X and O for each y.
+struct PlainBoard {
+  int size;
+  std::string cells = std::string(static_cast<size_t>(size) * size, '.');
+
+  void remove_if_surrounded(int start) {
+    std::vector<int> chain{start};
+    for (size_t next = 0; next < chain.size(); ++next) {
+      for (const int cell : neighbours(chain[next])) {
+        if (cells[cell] == '.') return;
+        if (cells[cell] == cells[start] && std::ranges::count(chain, cell) == 0)
+          chain.push_back(cell);
+      }
     }
-    EXPECT_EQ(captured[0], std::stoi(fields[3]));
-    EXPECT_EQ(captured[1], std::stoi(fields[4]));
-    EXPECT_EQ(point_names(position.stones_of(kBlack)), word_set(fields[5]));
-    EXPECT_EQ(point_names(position.stones_of(kWhite)), word_set(fields[6]));
+    for (const int cell : chain) cells[cell] = '.';
   }
+
+  std::vector<int> neighbours(int cell) const {
+    std::vector<int> found;
+    for (const int other : {cell - size, cell - 1, cell + 1, cell + size}) {
+      const bool is_in_line = other / size == cell / size || other % size == cell % size;
+      if (other >= 0 && other < size * size && is_in_line) found.push_back(other);
+    }
+    return found;
+  }
+
+  PlainBoard with(int cell, char stone) const {
+    PlainBoard next = *this;
+    next.cells[cell] = stone;
+    for (const int other : neighbours(cell)) {
+      if (next.cells[other] == 'X' + 'O' - stone) next.remove_if_surrounded(other);
+    }
+    next.remove_if_surrounded(cell);
+    return next;
+  }
+
+  std::set<std::string> names_of(char stone) const {
+    std::set<std::string> names;
+    for (int cell = 0; cell < size * size; ++cell) {
+      if (cells[cell] == stone) names.insert(point_name(point_at(cell % size, cell / size)));
+    }
+    return names;
+  }
+};
+
+TEST(Go, RandomGamesHaveTheMovesAndCapturesOfThePlainRules) {
+  Random random(1);
+  int kos = 0;
+  for (const int size : {3, 4, 5, 5, 5, 7, 7, 9, 9, 13, 19}) {
+    Position position(size);
+    PlainBoard board{size};
+    std::string earlier;
+    for (int ply = 0; ply < 450; ++ply) {
+      const char stone = "XO"[ply % 2];
+      std::vector<int> legal;
+      for (int cell = 0; cell < size * size; ++cell) {
+        const std::string next = board.cells[cell] == '.' ? board.with(cell, stone).cells : "";
+        const bool may_stand = !next.empty() && next[cell] == stone;
+        kos += may_stand && next == earlier ? 1 : 0;
+        if (may_stand && next != earlier) legal.push_back(cell);
+      }
+      ASSERT_EQ(count_moves(position) - 1, std::ssize(legal)) << board.cells;
+      if (legal.empty()) break;
+      const int cell = legal[random.below(legal.size())];
+      position.play(parse_legal_move(position, point_name(point_at(cell % size, cell / size))));
+      earlier = std::exchange(board, board.with(cell, stone)).cells;
+    }
+    EXPECT_EQ(point_names(position.stones_of(kBlack)), board.names_of('X'));
+    EXPECT_EQ(point_names(position.stones_of(kWhite)), board.names_of('O'));
+  }
+  EXPECT_GT(kos, 10);
 }
 
 TEST(Go, AnIllegalMoveIsRefusedWithItsReason) {

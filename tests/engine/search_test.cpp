@@ -1,10 +1,10 @@
 #include <set>
 
 #include "engine/search/jobs/cpu_runner.hpp"
+#include "engine/solve/fox_table.hpp"
 #include "tests/support/each_game.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/searching.hpp"
-#include "tests/support/shared_data.hpp"
 
 namespace foxhound {
 namespace {
@@ -225,34 +225,24 @@ TEST_F(ChessSearch, SeesPerpetualCheckAndTheFiftyMoveRule) {
   EXPECT_EQ(best_line(game_at(rules_, "8/8/4k3/8/8/8/8/QK6 w - - 97 80"), 8).score, Score::kDraw);
 }
 
-// Lines of `position;win or loss;plies`.
-void expect_solved_fox_and_hounds(const std::string& file, int least_count) {
+TEST(FoxAndHounds, TheSearchGivesTheDistancesOfRetrogradeAnalysis) {
   constexpr int kLongest = 16;
   const GameModule& game = find_game("fox-and-hounds");
+  const auto& table = fox_and_hounds::RetrogradeTable::with_hounds(4);
   ParallelSearch search(game, game.default_profile());
   int checked = 0;
-  for (const std::string& text : testing::shared_lines("data/fox-and-hounds/" + file)) {
-    SCOPED_TRACE(text);
-    const int distance = std::stoi(text.substr(text.rfind(';') + 1));
-    const GameRecord record = game_at(game.rules(), text.substr(0, text.find(';')));
+  for (const GameRecord& record : testing::random_games(game.rules(), 200, 1)) {
+    SCOPED_TRACE(game.rules().format_position(record.state()));
+    const Score value = table.score(record.state().as<fox_and_hounds::Position>());
+    const int distance = plies_to_end(value);
     EXPECT_EQ(record.outcome().has_value(), distance == 0);
     if (distance > kLongest) continue;
     const SearchLine line = run_search(search, record, to_depth(distance + 1)).lines[0];
-    EXPECT_EQ(line.score, text.find(";win;") != text.npos ? win_in(distance) : loss_in(distance));
+    EXPECT_EQ(line.score, value);
     expect_whole_win(record, line);
     ++checked;
   }
-  EXPECT_GE(checked, least_count);
-}
-
-TEST(FoxAndHounds, FinishedGamesHaveThePublishedResults) {
-  REQUIRE_SHARED_DATA();
-  expect_solved_fox_and_hounds("finished.txt", 30);
-}
-
-TEST(FoxAndHounds, TheSearchGivesThePublishedValuesAndDistances) {
-  REQUIRE_SHARED_DATA();
-  expect_solved_fox_and_hounds("positions.txt", 100);
+  EXPECT_GE(checked, 100);
 }
 
 }  // namespace

@@ -15,10 +15,9 @@ namespace {
 using testing::chess_rules;
 using testing::leaves_by_playing_every_move;
 
-TEST(Perft, GivesThePublishedCounts) {
-  REQUIRE_SHARED_DATA();
-  testing::check_published_counts([](const Rules& rules) { return open_cpu_perft(rules, 1, 0); },
-                                  testing::kIsSanitized ? 100'000 : 3'000'000);
+TEST(Perft, GivesTheReferenceCounts) {
+  testing::check_perft_counter([](const Rules& rules) { return open_cpu_perft(rules, 1, 0); },
+                               testing::kIsSanitized ? 100'000 : 3'000'000);
 }
 
 TEST(Perft, CountsAnyChessPositionAsTheRulesDo) {

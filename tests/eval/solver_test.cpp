@@ -6,7 +6,6 @@
 #include "eval/registry/solver_catalog.hpp"
 #include "tests/support/each_game.hpp"
 #include "tests/support/playouts.hpp"
-#include "tests/support/shared_data.hpp"
 
 namespace foxhound {
 namespace {
@@ -115,20 +114,24 @@ TEST(Solvers, TheSmallCubesBestLineWinsInSevenPlies) {
   EXPECT_EQ(record.outcome(), Outcome::kLoss);
 }
 
-// Lines of `side;win or loss;plies;count`, over all that can be reached from the four starts.
-TEST(FoxTable, HasThePublishedHistogram) {
-  REQUIRE_SHARED_DATA();
+// Over all that can be reached from the four starts. Two other programs agree on the sums.
+TEST(FoxTable, HasTheKnownCountsAndDistances) {
   using namespace fox_and_hounds;
   const RetrogradeTable& table = RetrogradeTable::with_hounds(4);
   std::vector<Position> level;
   for (const int file : {0, 2, 4, 6})
     level.emplace_back(square_at(file, 0), kDarkSquares & kRank8, kFox);
-  std::map<std::pair<Side, Score>, int> found;
+  // The positions and their plies to the end, by the side to move and whether it wins.
+  using Sums = std::map<std::pair<Side, bool>, std::pair<int, int>>;
+  Sums found;
   // Each move of the hounds takes them a rank lower, so no position is in two levels.
   while (!level.empty()) {
     std::vector<Position> next;
     for (const Position& position : level) {
-      ++found[{position.side(), table.score(position)}];
+      const Score score = table.score(position);
+      auto& [positions, plies] = found[{position.side(), is_win(score)}];
+      ++positions;
+      plies += plies_to_end(score);
       position.for_each_move([&](Move move) { next.push_back(after(position, move)); });
     }
     std::ranges::sort(next, {}, &Position::key);
@@ -136,13 +139,10 @@ TEST(FoxTable, HasThePublishedHistogram) {
     next.erase(std::unique(next.begin(), next.end(), same), next.end());
     level = std::move(next);
   }
-  std::map<std::pair<Side, Score>, int> published;
-  for (const std::string& line : testing::shared_lines("data/fox-and-hounds/histogram.txt")) {
-    const int plies = std::stoi(line.substr(line.find(';', 2) + 1));
-    published[{line[0] == 'f' ? kFox : kHounds, line[2] == 'w' ? win_in(plies) : loss_in(plies)}] =
-        std::stoi(line.substr(line.rfind(';') + 1));
-  }
-  EXPECT_EQ(found, published);
+  EXPECT_EQ(found, (Sums{{{kFox, true}, {400'711, 2'904'307}},
+                         {{kFox, false}, {20'849, 342'050}},
+                         {{kHounds, true}, {38'319, 566'533}},
+                         {{kHounds, false}, {435'484, 3'154'946}}}));
 }
 
 }  // namespace

@@ -36,10 +36,9 @@ class LevelPerftTest : public ::testing::TestWithParam<std::tuple<bool, bool>> {
   }
 };
 
-TEST_P(LevelPerftTest, GivesThePublishedCounts) {
-  REQUIRE_SHARED_DATA();
-  testing::check_published_counts([](const Rules& rules) { return open(rules); },
-                                  is_on_gpu() ? kTooManyLeaves : LeafCount{100'000});
+TEST_P(LevelPerftTest, GivesTheReferenceCounts) {
+  testing::check_perft_counter([](const Rules& rules) { return open(rules); },
+                               is_on_gpu() ? kTooManyLeaves : LeafCount{100'000});
 }
 
 TEST_P(LevelPerftTest, CountsManyRootsAsTheCpuDoesInAnyMemory) {

@@ -1,4 +1,4 @@
-// Ties the warp's chess board to the engine's rules and to the published counts.
+// Ties the warp's chess board to the engine's rules and to the reference counts.
 #include <gtest/gtest.h>
 
 #include "engine/core/text.hpp"
@@ -7,7 +7,7 @@
 #include "gpu/search/warp_games.hpp"
 #include "tests/support/playouts.hpp"
 #include "tests/support/random_net.hpp"
-#include "tests/support/shared_data.hpp"
+#include "tests/support/reference_data.hpp"
 
 namespace foxhound::testing {
 namespace {
@@ -50,39 +50,9 @@ uint64_t warp_perft_of(std::string_view position, int depth) {
   return warp_perft(board, depth);
 }
 
-TEST(WarpBoard, GivesThePublishedChessCounts) {
-  REQUIRE_SHARED_DATA();
-  int checked = 0;
-  for (const std::string name : {"standard", "fischer", "cw_perft", "ferdy_double_checks"}) {
-    for (const std::string& line : shared_lines("data/chess/perft/" + name + ".epd")) {
-      int depth = 0;
-      uint64_t count = 0;
-      for (size_t at = line.find('D', line.find(';')); at != std::string::npos;
-           at = line.find('D', at + 1)) {
-        const uint64_t listed = std::stoull(line.substr(at + 2));
-        if (listed > (name == "fischer" ? 15'000 : 120'000)) break;
-        depth = line[at + 1] - '0';
-        count = listed;
-      }
-      if (depth == 0) continue;
-      ASSERT_EQ(warp_perft_of<ChessOnWarp>(line, depth), count) << line;
-      ++checked;
-    }
-  }
-  EXPECT_GT(checked, 1100);
-}
-
-TEST(WarpBoard, GivesThePublishedFoxAndHoundsCounts) {
-  REQUIRE_SHARED_DATA();
-  int checked = 0;
-  for (const std::string& line : shared_lines("data/fox-and-hounds/perft.txt")) {
-    const uint64_t count = std::stoull(line.substr(line.rfind(';') + 1));
-    if (count > 200'000) continue;
-    ASSERT_EQ(warp_perft_of<FoxOnWarp>(line, std::stoi(line.substr(line.find(';') + 1))), count)
-        << line;
-    ++checked;
-  }
-  EXPECT_GT(checked, 20);
+TEST(WarpBoard, GivesTheReferenceCounts) {
+  check_reference_counts("chess", 120'000, warp_perft_of<ChessOnWarp>);
+  check_reference_counts("fox-and-hounds", 200'000, warp_perft_of<FoxOnWarp>);
 }
 
 template <MoveSet kSet>

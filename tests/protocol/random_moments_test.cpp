@@ -9,7 +9,7 @@
 #include "engine/core/text.hpp"
 #include "eval/registry/catalog.hpp"
 #include "protocol/console/conversation.hpp"
-#include "tests/support/shared_data.hpp"
+#include "tests/support/reference_data.hpp"
 
 namespace foxhound::text {
 namespace {
@@ -53,7 +53,7 @@ class RestlessFrontEnd final : public std::streambuf {
 
   std::string setting() {
     const std::string small = std::to_string(1 + random_.below(4));
-    const std::string tables = testing::shared_path("data/chess/syzygy").string();
+    const std::string tables = testing::reference_path("syzygy");
     return one_of({"Threads value " + small, "Threads value 3", "Hash value " + small,
                    "MultiPV value " + small, "Clear Hash", "SyzygyPath value " + tables,
                    "SyzygyPath value " + one_of({"<empty>", tables + ":"})});
@@ -62,7 +62,7 @@ class RestlessFrontEnd final : public std::streambuf {
   std::string position() {
     const Rules& rules = game_.rules();
     const std::string fen = one_of({rules.format_position(rules.start()),
-                                    "8/8/1r2k3/8/3P4/2n5/8/KQ6 w", "8/8/8/3k4/8/8/5r2/KQ6 w"});
+                                    "8/8/4k3/8/3P4/2n5/8/KQ6 w", "8/8/8/3k4/8/8/8/KR6 w"});
     Warnings none;
     game_ = GameRecord(rules, rules.parse_position(fen, none));
     std::string command = "position fen " + fen + " moves";

@@ -6,10 +6,9 @@
 #include "engine/core/board_text.hpp"
 #include "engine/core/text.hpp"
 #include "engine/perft/perft.hpp"
-#include "engine/perft/suite_line.hpp"
 #include "eval/registry/catalog.hpp"
 #include "tests/support/chess_playouts.hpp"
-#include "tests/support/shared_data.hpp"
+#include "tests/support/reference_data.hpp"
 
 namespace foxhound::testing {
 
@@ -81,23 +80,12 @@ inline std::vector<PackedState> scattered_chess_positions(size_t count, uint64_t
 
 // `open` makes a PerftCounter for some rules.
 template <class Open>
-void check_published_counts(Open open, LeafCount largest) {
-  for (const std::string file :
-       {"chess/perft/standard.epd", "chess/perft/fischer.epd", "chess/perft/cw_perft.epd",
-        "chess/perft/ferdy_double_checks.epd", "fox-and-hounds/perft.txt"}) {
-    const auto counter = open(find_game(file.substr(0, file.find('/'))).rules());
-    int checked = 0;
-    for (const std::string& line : shared_lines("data/" + file)) {
-      if (trim(line).empty()) continue;
-      const SuiteLine parsed = parse_suite_line(line);
-      const PackedState state = game_at(counter->rules(), parsed.position).state();
-      for (const PerftClaim& claim : parsed.claims) {
-        if (claim.leaves > largest) continue;
-        ASSERT_EQ(perft(*counter, state, claim.depth).value().leaves, claim.leaves) << line;
-        ++checked;
-      }
-    }
-    EXPECT_GE(checked, 30) << file;
+void check_perft_counter(Open open, LeafCount largest) {
+  for (const char* game : {"chess", "fox-and-hounds"}) {
+    const auto counter = open(find_game(game).rules());
+    check_reference_counts(game, largest, [&](std::string_view position, int depth) {
+      return perft(*counter, game_at(counter->rules(), position).state(), depth).value().leaves;
+    });
   }
 }
 
