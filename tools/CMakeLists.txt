@@ -1,10 +1,11 @@
-foxhound_library(foxhound_tools bench cli cluster experiments life load parity perft play plot)
+foxhound_library(foxhound_tools bench cli cluster experiments life load parity perft play plot
+                 process)
 target_link_libraries(foxhound_tools PUBLIC foxhound_network)
 # Without <regex>, cxxopts compiles quickly and a long argument cannot overflow the stack.
 set_source_files_properties(cli/arguments.cpp PROPERTIES COMPILE_DEFINITIONS CXXOPTS_NO_REGEX
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS ${light_optimisation})
-set_source_files_properties(load/load.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(load/load.cpp process/child_process.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS ${light_optimisation})
 
 add_executable(foxhound main.cpp)

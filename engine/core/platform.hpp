@@ -1,5 +1,5 @@
-// Everything that needs more than standard C++ from the operating system, with child_process.hpp.
-// Only the platform*.cpp files call POSIX.
+// Everything that needs more than standard C++ from the operating system.
+// Only the platform*.cpp files and tools/process call POSIX.
 #pragma once
 
 #include <cstddef>

@@ -118,7 +118,9 @@ def test_given_counts_are_reported_without_playing():
         ("match --games=2 --each=protocol=ugi", "engine="),
         ("match --games=2 --each=option.Colour=red", "'Colour'"),
         ("match --games=2 --tc=1 --device=gpu --gpu-id=999", "a GPU is required"),
-        ("match --games=2 --game=fox-and-hounds --pgn=x", "chess"),
+        ("match --games=2 --nodes=5 --each=nodes=6", "twice"),
+        ("tournament --player=nodes=1", "--player"),
+        ("tournament --player=nodes=1 --player=nodes=2,nodes=3", "twice"),
     ],
 )
 def test_unusable_calls_name_the_cause(arguments, cause):

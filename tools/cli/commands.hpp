@@ -24,6 +24,7 @@ Command selfplay_command();
 Command serve_command();
 Command serve_load_command();
 Command solve_command();
+Command tournament_command();
 Command tune_command();
 
 }  // namespace foxhound::cli

@@ -37,6 +37,7 @@ std::vector<Command> all_commands() {
   commands.push_back(serve_command());
   commands.push_back(serve_load_command());
   commands.push_back(solve_command());
+  commands.push_back(tournament_command());
   commands.push_back(tune_command());
   return commands;
 }

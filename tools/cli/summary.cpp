@@ -55,8 +55,12 @@ std::string Summary::text() const {
 ProgressLine::ProgressLine() : is_visible_(standard_error_is_terminal()) {}
 
 void ProgressLine::show(const std::string& text) const {
-  // The cursor goes back to the start, so that a warning overwrites the line.
-  if (is_visible_) static_cast<void>(std::fprintf(stderr, "%s\033[K\r", text.c_str()));
+  if (!is_visible_) return;
+  // The cursor goes back to the start, so that a warning overwrites the text. Long lines are cut
+  // off, as wrapping would spoil the count.
+  std::string shown = "\033[J\033[?7l" + text + "\033[?7h\r";
+  for (const char letter : text) shown += letter == '\n' ? "\033[A" : "";
+  static_cast<void>(std::fputs(shown.c_str(), stderr));
 }
 
 }  // namespace foxhound::cli

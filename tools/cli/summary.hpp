@@ -37,7 +37,7 @@ class Summary {
   std::vector<std::pair<std::string, std::string>> fields_;
 };
 
-// One line on standard error that is rewritten in place, if that is a terminal.
+// A line, or a few, on standard error, rewritten in place, if that is a terminal.
 class ProgressLine {
  public:
   ProgressLine();

@@ -6,6 +6,7 @@
 #include "tools/cli/output.hpp"
 #include "tools/cli/player_flags.hpp"
 #include "tools/cli/summary.hpp"
+#include "tools/play/players/play_setup.hpp"
 #include "tools/play/tune/tune_report.hpp"
 #include "tools/play/tune/tuned_player.hpp"
 #include "tools/plot/svg_plot.hpp"
@@ -16,9 +17,7 @@ namespace {
 SpsaSchedule chosen_schedule(const Arguments& arguments) {
   if (!arguments.has("games") && !arguments.has("seconds"))
     throw InputError("give --games or --seconds");
-  const int64_t games = arguments.integer("games", 2, kMostGames).value_or(0);
-  if (games % 2 != 0) throw InputError("--games must be even, as games come in pairs");
-  SpsaSchedule schedule{.iterations = static_cast<uint64_t>(games / 2)};
+  SpsaSchedule schedule{.iterations = chosen_pairs(arguments).value_or(0)};
   schedule.alpha = arguments.real("alpha", 0, 1).value_or(schedule.alpha);
   schedule.gamma = arguments.real("gamma", 0, 1).value_or(schedule.gamma);
   schedule.a_ratio = arguments.real("a-ratio", 0, 1).value_or(schedule.a_ratio);
@@ -27,8 +26,8 @@ SpsaSchedule chosen_schedule(const Arguments& arguments) {
 
 int run_tune(const Arguments& arguments) {
   const RunTimer timer;
-  const PlayerSpec player = chosen_player(arguments, "tuned");
-  EngineGameSettings play = chosen_play(arguments, {player, player});
+  const PlayerSpec player = chosen_player(arguments, arguments.texts("each"), {}, "tuned");
+  PlaySetup play = chosen_play(arguments, {player, player});
   // A whole engine would open the GPU again for each game's values.
   if (play.device.choice == DeviceChoice::kAuto) play.device.choice = DeviceChoice::kCpu;
   const Openings openings = chosen_openings(arguments, 0);
@@ -43,8 +42,9 @@ int run_tune(const Arguments& arguments) {
   settings.variation_for =
       bind_parameters(settings.parameters, player, openings.rules(), play.patience);
   const auto named = [&](std::string_view flag) { return arguments.text(flag).value_or(""); };
-  check_outputs({named("parameters"), named("book"), player.eval_file},
-                {named("output"), named("plot"), named("state")});
+  std::vector<std::string> inputs = player.files();
+  inputs.insert(inputs.end(), {named("parameters"), named("book")});
+  check_outputs(inputs, {named("output"), named("plot"), named("state")});
   std::optional<WholeFile> output;
   std::optional<WholeFile> picture;
   const auto is_list = [](std::string_view start) {
@@ -54,10 +54,10 @@ int run_tune(const Arguments& arguments) {
     output.emplace(named("output"), FileKind{"a parameter list", is_list});
   if (arguments.has("plot")) picture.emplace(named("plot"), plot::kSvgKind);
   if (const std::optional<std::string> path = arguments.text("state")) {
-    settings.state.emplace(*path, StateFile::Kind{"foxhound-tune", 1, "a tune"},
-                           RunIdentity{{"parameters", format_parameter_list(settings.parameters)},
-                                       {"player", player.identity()},
-                                       {"openings", std::to_string(openings.fingerprint())}});
+    RunIdentity identity = player.identity("player");
+    identity.insert(identity.end(), {{"parameters", format_parameter_list(settings.parameters)},
+                                     {"openings", std::to_string(openings.fingerprint())}});
+    settings.state.emplace(*path, StateFile::Kind{"foxhound-tune", 1, "a tune"}, identity);
   }
   const ProgressLine line;
   settings.show_progress = [&](const TuneProgress& progress) {
@@ -65,7 +65,7 @@ int run_tune(const Arguments& arguments) {
   };
   TuneReport report{settings.parameters, {}};
   Tuner tuner(std::move(settings), openings, log_warning);
-  report.used_gpu = !tuner.is_complete() && play_chosen_games(arguments, play, tuner);
+  report.used_gpu = !tuner.is_complete() && play_all_games(chosen_game(arguments), play, tuner);
   tuner.save();
   line.show("");
   report.progress = tuner.progress();

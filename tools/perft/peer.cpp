@@ -91,13 +91,8 @@ void PerftPeer::send(const std::string& line) {
 }
 
 std::string PerftPeer::read_line() {
-  constexpr size_t kLongestLine = 1 << 20;
-  while (unread_.find('\n') == std::string::npos) {
-    if (unread_.size() > kLongestLine) fail("sent a line of over 1 MiB");
-    check(process_->read(unread_, deadline_));
-  }
-  const std::string line = unread_.substr(0, unread_.find('\n'));
-  unread_.erase(0, line.size() + 1);
+  std::string_view line;
+  check(process_->read_line(line, deadline_));
   return std::string(trim(line));
 }
 
@@ -107,6 +102,7 @@ void PerftPeer::read_until(std::string_view wanted) {
 
 void PerftPeer::check(ChildProcess::Status status) const {
   if (status == ChildProcess::Status::kClosed) fail("exited at " + in_quotes(last_sent_));
+  if (status == ChildProcess::Status::kLineTooLong) fail("sent a line of over 1 MiB");
   if (status == ChildProcess::Status::kTimedOut) fail("did not answer " + in_quotes(last_sent_));
 }
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "engine/core/child_process.hpp"
 #include "engine/perft/perft.hpp"
+#include "tools/process/child_process.hpp"
 
 namespace foxhound {
 
@@ -35,7 +35,6 @@ class PerftPeer {
 
   std::string program_;
   std::optional<ChildProcess> process_;
-  std::string unread_;
   std::string last_sent_;
   bool is_chess960_ = false;
   ChildProcess::Deadline deadline_;

@@ -13,12 +13,11 @@ struct Rung {
   double error;  // A move this much worse than another is 1/e times as likely to be played.
 };
 
-// The ratings are measured; see docs/strength.md.
-constexpr Rung kRungs[] = {{Handicap::kLowestElo, 115, 172},
-                           {1110, 200, 100},
-                           {1490, 600, 50},
-                           {1900, 2000, 25},
-                           {Handicap::kHighestElo, 8700, 11.5}};
+// tools/bench/elo_scale.py measures these, and prints better ones.
+constexpr Rung kRungs[] = {
+    {800, 115, 172},  {1100, 200, 100},   {1400, 460, 59},    {1750, 1800, 27},
+    {2100, 6300, 14}, {2450, 20000, 7.5}, {2800, 52000, 4.5},
+};
 
 Rung rung_at(double elo) {
   const Rung* upper =
@@ -54,7 +53,7 @@ Handicap::Handicap() : Handicap(std::random_device{}()) {}
 SearchReport Handicap::play(const GameRecord& game, const SearchLimits& limits,
                             const Search& search) {
   constexpr int64_t kTechniqueNodes = 100'000;
-  const Rung rung = rung_at(elo_);
+  const Rung rung = rung_at(elo());
   SearchLimits glance = capped(limits, std::llround(rung.nodes));
   glance.lines = std::max(limits.lines, 3 + static_cast<int>(rung.error / 20));
   SearchReport report = search(glance);

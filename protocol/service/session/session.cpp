@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "book/syzygy/syzygy.hpp"
 #include "eval/registry/catalog.hpp"
 #include "eval/registry/solver_catalog.hpp"
 #include "protocol/service/session/mate_proof.hpp"
+#include "protocol/service/session/shared_tables.hpp"
 
 namespace foxhound {
 
@@ -91,7 +91,7 @@ void Session::set_syzygy_path(const std::string& folders) {
   if (folders.empty()) return;
   Warnings warnings;
   try {
-    syzygy::OpenedTables opened = syzygy::open_tables(folders, warnings);
+    SharedTables opened = open_shared_tables(folders, warnings);
     tablebase_ = std::move(opened.tablebase);
     warnings.push_back(opened.summary);
   } catch (const InputError& error) {

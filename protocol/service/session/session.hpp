@@ -38,6 +38,7 @@ class Session final : public GameSetup {
   const DeviceSettings& device() const { return device_; }
   bool has_gpu() const { return offload_ || playouts_; }
   OwnBook& book() { return book_; }
+  bool lacks_its_tables() const { return !syzygy_path_.empty() && !tablebase_; }
 
   void set_game(const GameModule& game) override;
   void set_eval_file(const std::string& eval_file);
@@ -85,7 +86,7 @@ class Session final : public GameSetup {
   DeviceSettings device_;
   OwnBook book_;
   std::string syzygy_path_;
-  std::unique_ptr<const Tablebase> tablebase_;
+  std::shared_ptr<const Tablebase> tablebase_;
   const Tablebase* perfect_play_ = nullptr;
 
   bool is_prepared_ = false;

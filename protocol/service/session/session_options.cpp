@@ -48,6 +48,11 @@ void add_style_options(GameSetup& setup, std::vector<Option>& options) {
   options.push_back(
       Option::spin("UCI_Elo", Handicap::kDefaultElo, Handicap::kLowestElo, Handicap::kHighestElo,
                    [&](Value value) { setup.handicap().set_elo(static_cast<int>(value.number)); }));
+  options.push_back(Option::spin(
+      "Skill Level", Handicap::kFullSkill, 0, Handicap::kFullSkill,
+      [&](Value value) { setup.handicap().set_skill(static_cast<int>(value.number)); }));
+  // Front ends send it unasked. Foxhound plays the same against everyone.
+  options.push_back(Option::string("UCI_Opponent", "", [](Value /*value*/) {}));
   options.push_back(Option::check(
       "PerfectPlay",
       [&](Value value) { setup.play_settings().plays_perfectly = value.number != 0; }, true));

@@ -31,7 +31,7 @@ class GameLoop {
     LiveGame game;
     std::array<uint8_t, 2> players;
     std::shared_ptr<const std::array<Variation, 2>> variations;
-    std::array<uint32_t, 2> turns_taken = {};  // By player.
+    std::array<uint32_t, 2> turns_taken = {};  // By side, or the first alone if one plays both.
   };
 
   void start_games() {
@@ -59,9 +59,10 @@ class GameLoop {
       Job job = job_for(table.game, players_[player]);
       if (table.variations) job.tunables.set((*table.variations)[player].tunables);
       job.id = waiting_.front();
-      job.series = {static_cast<uint32_t>(job.id), table.turns_taken[player] + 1};
+      uint32_t& turns_taken = table.turns_taken[player == table.players[0] ? 0 : 1];
+      job.series = {static_cast<uint32_t>(job.id), turns_taken + 1};
       if (!runner_.try_submit(job)) return;
-      ++table.turns_taken[player];
+      ++turns_taken;
     }
   }
 
@@ -110,7 +111,8 @@ void play_result(LiveGame& game, const JobResult& result) {
                            record.rules().format_position(record.state()));
   }
   const auto depth = static_cast<uint8_t>(plies(result.depth));
-  game.play({.move = result.line[0], .depth = depth, .score = result.score}, result.nodes);
+  const Bound bound = result.bound == Bound::kNone ? Bound::kExact : result.bound;
+  game.play({result.line[0], depth, bound, result.score}, result.nodes);
 }
 
 void play_games(const Rules& rules, const Adjudication& adjudication, JobRunner& runner,

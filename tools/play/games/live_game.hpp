@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/game_record.hpp"
+#include "engine/search/table/tablebase.hpp"
 #include "tools/play/games/played_game.hpp"
 
 namespace foxhound {
@@ -15,8 +16,9 @@ struct Adjudication {
   int draw_plies = 0;  // In a row within `draw_score` of zero, once `draw_after` have been played.
   int draw_score = 10;
   int draw_after = 80;
-  int max_plies = 2000;   // Then it is a draw. Never zero.
-  int opening_limit = 0;  // A first score beyond this makes the opening lopsided.
+  int max_plies = 2000;                  // Then it is a draw. Never zero.
+  int opening_limit = 0;                 // A first score beyond this makes the opening lopsided.
+  const Tablebase* tablebase = nullptr;  // Its result ends the game.
 
   // Judges by score only in chess: other games' scores have other scales, and some have no draws.
   static Adjudication usual_for(const Rules& rules);
@@ -34,7 +36,7 @@ class LiveGame {
 
   // The move is legal, and the game is not over.
   void play(const Ply& ply, uint64_t nodes);
-  // The side to move loses.
+  // The side to move loses, unless it ran out of time against a side that cannot win.
   void forfeit(Ending ending, std::string fault);
 
   PlayedGame take() { return std::move(game_); }
@@ -42,6 +44,7 @@ class LiveGame {
  private:
   void count_runs(const Ply& ply, Side mover);
   void adjudicate();
+  void end_with(Outcome outcome, Ending ending);
   void end(GameResult result, Ending ending);
 
   GameRecord record_;

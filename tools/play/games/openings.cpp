@@ -4,7 +4,6 @@
 
 #include "book/io/bytes.hpp"
 #include "book/positions/position_reader.hpp"
-#include "engine/core/random.hpp"
 
 namespace foxhound {
 
@@ -26,6 +25,18 @@ std::vector<BookPosition> read_opening_book(LineReader lines, const Rules& rules
   return book;
 }
 
+void add_random_moves(Opening& opening, GameRecord& game, int count, Random& random) {
+  for (; count > 0; --count) {
+    const std::vector<Move> moves = game.rules().legal_moves(game.state());
+    const Move move = moves[random.below(moves.size())];
+    GameRecord next = game;
+    next.play(move);
+    if (next.outcome()) return;
+    game = std::move(next);
+    opening.moves.push_back(move);
+  }
+}
+
 Openings::Openings(const Rules& rules, std::vector<BookPosition> book, int random_plies,
                    uint64_t seed)
     : rules_(&rules), book_(std::move(book)), random_plies_(random_plies), seed_(seed) {
@@ -41,13 +52,7 @@ Opening Openings::at(uint64_t number) const {
   Opening opening{position.state, {}, position.chess960};
   Random random(mix_bits(seed_ + kGoldenRatio) ^ number);
   GameRecord game(*rules_, position.state);
-  for (int left = random_plies_ == 0 ? 0 : random_plies_ + random.below(2); left > 0; --left) {
-    const std::vector<Move> moves = rules_->legal_moves(game.state());
-    const Move move = moves[random.below(moves.size())];
-    game.play(move);
-    if (game.outcome()) break;
-    opening.moves.push_back(move);
-  }
+  if (random_plies_ > 0) add_random_moves(opening, game, random_plies_ + random.below(2), random);
   return opening;
 }
 

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "book/io/line_reader.hpp"
-#include "engine/core/rules.hpp"
+#include "engine/core/game_record.hpp"
+#include "engine/core/random.hpp"
 #include "tools/play/games/played_game.hpp"
 
 namespace foxhound {
@@ -21,6 +22,10 @@ struct BookPosition {
 // entry that is bad or is a finished game, and if there is none.
 std::vector<BookPosition> read_opening_book(LineReader lines, const Rules& rules);
 
+// Plays up to `count` random moves in `game`, which is where `opening` ends, and adds them to it.
+// It stops before one that would end the game.
+void add_random_moves(Opening& opening, GameRecord& game, int count, Random& random);
+
 // An endless numbered series of openings that depends only on the arguments: the book in a
 // shuffled order, each position followed by `random_plies` random moves or by one more.
 class Openings {
@@ -29,6 +34,8 @@ class Openings {
   Openings(const Rules& rules, std::vector<BookPosition> book, int random_plies, uint64_t seed);
 
   const Rules& rules() const { return *rules_; }
+  uint64_t seed() const { return seed_; }
+  bool adds_random_moves() const { return random_plies_ > 0; }
   Opening at(uint64_t number) const;
 
   // Whether that opening is sure to be the same as an earlier one.

@@ -1,7 +1,9 @@
 // A game as self-play and matches record it.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,8 +20,13 @@ struct Opening {
 struct Ply {
   Move move = Move::kNone;
   uint8_t depth = 0;
-  bool is_scored = true;       // An outside engine may keep its opinion to itself.
-  Score score = Score::kDraw;  // For the mover.
+  Bound bound = Bound::kExact;  // None if an outside engine keeps its opinion to itself.
+  Score score = Score::kDraw;   // For the mover.
+};
+
+struct MoveTime {
+  std::chrono::milliseconds spent;
+  std::optional<std::chrono::milliseconds> left;  // On the mover's clock, if it has one.
 };
 
 // Its value is the first side's half points.
@@ -37,6 +44,7 @@ enum class Ending : uint8_t {
   kByRule,
   kAdjudicated,
   kLopsidedOpening,
+  kByTablebase,
   // The side to move forfeits.
   kOutOfTime,
   kIllegalMove,
@@ -51,8 +59,13 @@ struct PlayedGame {
   std::vector<Ply> plies;
   GameResult result = GameResult::kDraw;
   Ending ending = Ending::kByRule;
-  std::string fault;  // What the side that forfeited did.
+  std::string fault;  // What the forfeiter did.
   uint64_t nodes = 0;
+  Side forfeiter = Side::kFirst;
+  // These are not kept for a game that was played in a batch.
+  std::optional<std::chrono::system_clock::time_point> began{};
+  std::chrono::system_clock::time_point ended{};
+  std::vector<MoveTime> times{};  // By ply.
 };
 
 }  // namespace foxhound

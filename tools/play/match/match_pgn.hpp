@@ -1,13 +1,20 @@
 #pragma once
 
-#include <string>
-
 #include "tools/play/games/played_game.hpp"
+#include "tools/play/players/player_spec.hpp"
 
 namespace foxhound {
 
-// A chess game of a match, with each move's score and depth as a comment.
-std::string format_match_game(const PlayedGame& game, const std::string& white,
-                              const std::string& black);
+struct GameHeading {
+  std::string event;
+  std::string round;
+  std::array<std::string, 2> names;  // By side, as are the players.
+  std::array<const PlayerSpec*, 2> players;
+};
+
+// With each move's score, depth and time as a comment. A game other than chess has a Variant tag,
+// and its own notation.
+std::string format_match_game(const Rules& rules, const PlayedGame& game,
+                              const GameHeading& heading);
 
 }  // namespace foxhound

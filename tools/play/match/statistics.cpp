@@ -11,7 +11,6 @@ namespace {
 using PerOutcome = std::array<double, 5>;
 
 constexpr PerOutcome kPairScores = {0, 0.25, 0.5, 0.75, 1};
-constexpr double kDeviationsFor95Percent = 1.959963984540054;
 // Normalized Elo for each standard deviation of a pair's score by which the mean exceeds a half.
 constexpr double kNormalizedEloScale = 800 / std::numbers::ln10 / std::numbers::sqrt2;
 

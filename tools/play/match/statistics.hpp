@@ -11,6 +11,8 @@ using Pentanomial = std::array<uint64_t, 5>;
 
 uint64_t count_pairs(const Pentanomial& pairs);
 
+inline constexpr double kDeviationsFor95Percent = 1.959963984540054;
+
 // Half the width of the 95% interval is `error`. Too few or too one-sided results leave either
 // infinite or not a number.
 struct Estimate {

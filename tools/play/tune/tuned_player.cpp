@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/text.hpp"
-#include "tools/play/match/outside_engine.hpp"
+#include "tools/play/players/outside_engine.hpp"
 
 namespace foxhound {
 namespace {
@@ -75,7 +75,7 @@ std::function<Variation(std::span<const double>)> bind_parameters(
     const std::vector<Parameter>& parameters, const PlayerSpec& player, const Rules& rules,
     Patience patience) {
   if (player.is_outside()) {
-    const std::vector<EngineOption> options = list_engine_options(player, rules, patience);
+    const std::vector<EngineOption> options = introduce_engine(player, rules, patience).options;
     std::vector<std::string> names(parameters.size());
     for (size_t i = 0; i < names.size(); ++i) names[i] = option_for(parameters[i], player, options);
     return [names](std::span<const double> values) {

@@ -1,7 +1,7 @@
 // Ties parameters to what they set: Foxhound's tunables, or an outside engine's options.
 #pragma once
 
-#include "tools/play/match/contestant.hpp"
+#include "tools/play/players/contestant.hpp"
 #include "tools/play/tune/parameter_list.hpp"
 
 namespace foxhound {

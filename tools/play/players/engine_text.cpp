@@ -1,6 +1,7 @@
-#include "tools/play/match/engine_text.hpp"
+#include "tools/play/players/engine_text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/core/text.hpp"
 
@@ -19,24 +20,35 @@ Score centipawn_score(int64_t value) {
 
 }  // namespace
 
-std::string position_command(const Rules& rules, const PlayedGame& game) {
-  PackedState state = game.opening.start;
-  const std::string start = rules.format_position(state);
-  std::string command =
+PositionCommand::PositionCommand(const Rules& rules, const Opening& opening)
+    : rules_(&rules), style_{opening.chess960}, state_(opening.start) {
+  const std::string start = rules.format_position(state_);
+  text_ =
       start == rules.format_position(rules.start()) ? "position startpos" : "position fen " + start;
-  if (!game.opening.moves.empty() || !game.plies.empty()) command += " moves";
-  const auto add = [&](Move move) {
-    command.append(" ").append(rules.format_move(state, move, {game.opening.chess960}));
-    rules.play(state, move);
-  };
-  for (const Move move : game.opening.moves) add(move);
-  for (const Ply& ply : game.plies) add(ply.move);
-  return command;
+  for (const Move move : opening.moves) add(move);
 }
 
-std::string go_command(const PlayerSpec& spec, const GameClocks& clocks, Side mover) {
+const std::string& PositionCommand::after(std::span<const Ply> plies) {
+  while (plies_ < plies.size()) add(plies[plies_++].move);
+  return text_;
+}
+
+std::string PositionCommand::after(std::span<const Ply> plies, Move expected) {
+  after(plies);
+  PositionCommand longer = *this;
+  longer.add(expected);
+  return longer.text_;
+}
+
+void PositionCommand::add(Move move) {
+  text_ += std::exchange(has_moves_, true) ? " " : " moves ";
+  text_ += rules_->format_move(state_, move, style_);
+  rules_->play(state_, move);
+}
+
+std::string go_limits(const PlayerSpec& spec, const GameClocks& clocks, Side mover) {
   constexpr std::string_view kSideNames[2][2] = {{"w", "b"}, {"p1", "p2"}};
-  std::string command = "go";
+  std::string command;
   const auto add = [&](std::string_view side, std::string_view name, int64_t value) {
     command.append(" ").append(side).append(name).append(" ").append(std::to_string(value));
   };
@@ -52,6 +64,7 @@ std::string go_command(const PlayerSpec& spec, const GameClocks& clocks, Side mo
   }
   if (spec.move_time) add("", "movetime", spec.move_time->count());
   if (spec.nodes) add("", "nodes", *spec.nodes);
+  if (spec.depth) add("", "depth", *spec.depth);
   return command;
 }
 
@@ -71,24 +84,30 @@ EngineOption advertised_option(std::string_view text) {
 
 void SearchInfo::read(std::string_view text) {
   SearchInfo updated = *this;
-  std::string_view key;
-  for (const std::string_view word : split_words(text)) {
-    if (word == "string") break;
-    const std::optional<int64_t> value = parse_integer(word);
-    if (!value) {
-      key = word;
-    } else if (key == "multipv" && *value > 1) {
-      return;
-    } else if (key == "depth") {
-      updated.ply.depth = static_cast<uint8_t>(std::clamp<int64_t>(*value, 0, UINT8_MAX));
-    } else if (key == "nodes") {
-      updated.nodes = std::clamp<int64_t>(*value, 0, PlayerSpec::kMostNodes);
-    } else if (key == "cp" || key == "mate") {
-      updated.ply.is_scored = true;
-      updated.ply.score = key == "cp" ? centipawn_score(*value) : mate_score(*value);
-    }
+  std::optional<Score> score;
+  bool is_bound = false;
+  for (std::string_view key = take_word(text); !key.empty() && key != "string";
+       key = take_word(text)) {
+    is_bound |= key == "lowerbound" || key == "upperbound";
+    if (key != "multipv" && key != "depth" && key != "nodes" && key != "cp" && key != "mate")
+      continue;
+    const std::optional<int64_t> value = parse_integer(take_word(text));
+    if (!value) continue;
+    if (key == "multipv" && *value > 1) return;
+    if (key == "depth")
+      updated.depth_ = static_cast<uint8_t>(std::clamp<int64_t>(*value, 0, UINT8_MAX));
+    if (key == "nodes") updated.nodes_ = std::clamp<int64_t>(*value, 0, PlayerSpec::kMostNodes);
+    if (key == "cp") score = centipawn_score(*value);
+    if (key == "mate") score = mate_score(*value);
   }
+  if (score && !is_bound) updated.scored_ = {.depth = updated.depth_, .score = *score};
   *this = updated;
+}
+
+Ply SearchInfo::ply(Move move) const {
+  Ply played = scored_;
+  played.move = move;
+  return played;
 }
 
 }  // namespace foxhound

@@ -1,4 +1,4 @@
-#include "tools/play/match/session_player.hpp"
+#include "tools/play/players/session_player.hpp"
 
 #include "protocol/service/session/options.hpp"
 
@@ -17,6 +17,7 @@ class SessionPlayer final : public Contestant {
     // No pipe lies between it and the clock.
     session_.play_settings().move_overhead = Milliseconds(0);
     set_options(session_, spec.options);
+    if (session_.lacks_its_tables()) throw InputError("its Syzygy tables cannot be used");
     session_.require_device();
   }
 
@@ -31,11 +32,12 @@ class SessionPlayer final : public Contestant {
     session_.clear();
   }
 
-  void move(LiveGame& game, GameClocks& clocks) override {
-    std::optional<GameClock>& clock = clocks[index(game.side())];
+  Clock::duration move(LiveGame& game, const GameClocks& clocks) override {
+    const std::optional<GameClock>& clock = clocks[index(game.side())];
     const GpuTurns::Turn turn(turns_, has_gpu() ? session_.device().gpus.share : 0);
     SearchLimits limits;
     limits.nodes = spec_.nodes;
+    limits.depth = spec_.depth;
     limits.move_time = spec_.move_time;
     if (clock) {
       limits.time_left = clock->left();
@@ -45,17 +47,13 @@ class SessionPlayer final : public Contestant {
     session_.set_position(game.record());
     session_.consult_book(limits);
     const SearchReport report = session_.search(limits, SearchSignals{}, nullptr);
-    if (clock) {
-      const Clock::duration spent = Clock::now() - limits.start;
-      if (spent > clock->left() + patience_.time_margin)
-        throw Forfeit(Ending::kOutOfTime, "it ran out of time");
-      clock->charge_move(spent);
-    }
+    const Clock::duration spent = Clock::now() - limits.start;
+    if (const auto allowed = time_allowed(spec_, clock, patience_); allowed && spent > *allowed)
+      throw Forfeit::on_time();
     const SearchLine& line = report.lines[0];
-    game.play({.move = line.moves[0],
-               .depth = static_cast<uint8_t>(plies(line.depth)),
-               .score = line.score},
+    game.play({line.moves[0], static_cast<uint8_t>(plies(line.depth)), line.bound, line.score},
               report.all_nodes());
+    return spent;
   }
 
  private:

@@ -1,4 +1,4 @@
-#include "tools/play/match/engine_games.hpp"
+#include "tools/play/players/engine_games.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "engine/search/jobs/cpu_runner.hpp"
-#include "tools/play/match/session_player.hpp"
+#include "tools/play/players/session_player.hpp"
 
 namespace foxhound {
 namespace {
@@ -22,12 +22,14 @@ class BatchedContestant final : public Contestant {
     if (variation != nullptr) limits_.tunables.set(variation->tunables);
   }
 
-  void move(LiveGame& game, GameClocks& /*clocks*/) override {
+  Clock::duration move(LiveGame& game, const GameClocks& /*clocks*/) override {
+    const Clock::time_point start = Clock::now();
     while (!runner_->try_submit(job_for(game, limits_))) runner_->wait();
     JobResult result;
     while (!runner_->try_collect(result)) runner_->wait();
     ++limits_.series.turn;
     play_result(game, result);
+    return Clock::now() - start;
   }
 
  private:
@@ -37,32 +39,33 @@ class BatchedContestant final : public Contestant {
 
 class EngineGames {
  public:
-  EngineGames(const GameModule& game, const EngineGameSettings& settings, Organiser& organiser)
-      : game_(game), settings_(settings), organiser_(organiser) {}
+  EngineGames(const GameModule& game, const PlaySetup& setup, Organiser& organiser)
+      : game_(game), setup_(setup), organiser_(organiser) {}
 
-  // All players open before any game starts and close after all have ended, as allocating or
-  // freeing GPU memory would stall the other games.
+  // Players inside the process open before any game starts and close after all have ended, as
+  // allocating or freeing GPU memory would stall the other games.
   bool run() {
     std::vector<Board> boards;
-    while (std::ssize(boards) < settings_.concurrency) {
+    while (std::ssize(boards) < setup_.concurrency) {
       std::optional<GameOrder> order = organiser_.next_game();
       if (!order) break;
       boards.push_back({std::move(order), {}});
     }
-    DeviceSettings device = settings_.device;
+    DeviceSettings device{.choice = setup_.device.choice, .gpus = setup_.device.gpus};
     device.gpus.share /= static_cast<double>(boards.size());
     on_each(boards, [&](Board& board) {
-      board.contestants = {open(settings_.players[0], device), open(settings_.players[1], device)};
+      for (const PlayerSpec& spec : setup_.players) board.contestants.push_back(open(spec, device));
+      for (const uint8_t player : board.order->players) board.contestants[player]->warm_up();
     });
     on_each(boards, [&](Board& board) { serve(board); });
     const bool has_gpu =
         !boards.empty() && std::ranges::any_of(boards[0].contestants, &Contestant::has_gpu);
-    on_each(boards, [](Board& board) { board.contestants = {}; });
+    on_each(boards, [](Board& board) { board.contestants.clear(); });
     return has_gpu;
   }
 
  private:
-  using Contestants = std::array<std::unique_ptr<Contestant>, 2>;
+  using Contestants = std::vector<std::unique_ptr<Contestant>>;  // By player.
 
   struct Board {
     std::optional<GameOrder> order;
@@ -100,11 +103,15 @@ class EngineGames {
 
   void serve(Board& board) {
     for (std::optional<GameOrder>& order = board.order; order; order = next_order()) {
-      LiveGame game(game_.rules(), settings_.adjudication, order->number, order->opening);
-      play(game, *order, board.contestants);
-      if (!game.is_over()) return;
+      for (size_t player = 0; player < board.contestants.size(); ++player) {
+        if (player != order->players[0] && player != order->players[1])
+          board.contestants[player]->rest();
+      }
+      std::optional<PlayedGame> game = play(*order, board.contestants);
+      for (const uint8_t player : order->players) board.contestants[player]->end_game();
+      if (!game) return;
       const std::scoped_lock lock(mutex_);
-      organiser_.finish(game.take());
+      organiser_.finish(std::move(*game));
     }
   }
 
@@ -114,35 +121,56 @@ class EngineGames {
   }
 
   std::unique_ptr<Contestant> open(const PlayerSpec& spec, const DeviceSettings& device) {
-    if (spec.is_outside()) return start_outside_engine(spec, game_.rules(), settings_.patience);
+    if (spec.is_outside()) return make_outside_engine(spec, game_.rules(), setup_.patience);
     if (spec.is_batched()) return std::make_unique<BatchedContestant>(spec, game_);
-    return start_session_player(spec, game_, device, gpu_turns_, settings_.patience,
-                                settings_.notify);
+    return start_session_player(spec, game_, device, gpu_turns_, setup_.patience, setup_.notify);
   }
 
-  void play(LiveGame& game, const GameOrder& order, const Contestants& contestants) const {
-    const auto& players = order.players;
-    GameClocks clocks;
-    for (const int side : {0, 1}) {
-      if (const auto& control = settings_.players[players[side]].clock) {
-        clocks[side].emplace(*control);
-      }
-    }
+  // Nothing if play was stopped.
+  std::optional<PlayedGame> play(const GameOrder& order, const Contestants& contestants) const {
+    using std::chrono::round;
+    const auto began = std::chrono::system_clock::now();
+    LiveGame game(game_.rules(), setup_.adjudication, order.number, order.opening);
+    GameClocks clocks = fresh_clocks(order);
+    std::vector<MoveTime> times;
     try {
-      while (!game.is_over() && !stopping_) {
-        const uint8_t player = players[index(game.side())];
+      while (!game.is_over()) {
+        if (stopping_) return std::nullopt;
+        const int side = index(game.side());
+        const uint8_t player = order.players[side];
         Contestant& mover = *contestants[player];
         if (game.played().plies.size() < 2)
           mover.prepare(order.opening, order.variations ? &(*order.variations)[player] : nullptr);
-        mover.move(game, clocks);
+        const Clock::duration spent = mover.move(game, clocks);
+        MoveTime& time = times.emplace_back(MoveTime{round<Milliseconds>(spent), std::nullopt});
+        if (std::optional<GameClock>& own = clocks[side]) {
+          own->charge_move(spent);
+          time.left = own->left();
+        }
+        if (std::optional<GameClock>& other = clocks[1 - side]) other->wait_for_move(spent);
+        if (!game.is_over()) mover.ponder(game, clocks);
       }
     } catch (const Forfeit& forfeit) {
       game.forfeit(forfeit.ending(), forfeit.what());
     }
+    PlayedGame played = game.take();
+    played.began = began;
+    played.ended = std::chrono::system_clock::now();
+    played.times = std::move(times);
+    return played;
+  }
+
+  GameClocks fresh_clocks(const GameOrder& order) const {
+    GameClocks clocks;
+    for (const int side : {0, 1}) {
+      if (const auto& control = setup_.players[order.players[side]].clock)
+        clocks[side].emplace(*control);
+    }
+    return clocks;
   }
 
   const GameModule& game_;
-  const EngineGameSettings& settings_;
+  const PlaySetup& setup_;
   Organiser& organiser_;
   GpuTurns gpu_turns_;
   std::mutex mutex_;  // Guards the organiser.
@@ -151,9 +179,8 @@ class EngineGames {
 
 }  // namespace
 
-bool play_engine_games(const GameModule& game, const EngineGameSettings& settings,
-                       Organiser& organiser) {
-  return EngineGames(game, settings, organiser).run();
+bool play_engine_games(const GameModule& game, const PlaySetup& setup, Organiser& organiser) {
+  return EngineGames(game, setup, organiser).run();
 }
 
 }  // namespace foxhound

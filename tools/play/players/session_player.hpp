@@ -1,8 +1,8 @@
 #pragma once
 
 #include "protocol/service/session/session.hpp"
-#include "tools/play/match/contestant.hpp"
-#include "tools/play/match/gpu_turns.hpp"
+#include "tools/play/players/contestant.hpp"
+#include "tools/play/players/gpu_turns.hpp"
 
 namespace foxhound {
 
