@@ -60,3 +60,17 @@ def test_a_misspelt_option_or_a_bad_line_is_an_error(suite):
     result = measure("stop_latency", suite)
     assert result.returncode == 2
     assert "not a FEN or EPD line" in result.stderr
+
+
+def test_elo_scale_reports_each_setting_and_proposes_rising_rungs():
+    report = measure("elo_scale", BINARY, "--elo", "800", "--games=2").stdout
+    assert re.search(r"UCI_Elo 800: .* in 2 games, forfeits \[0, 0\]", report)
+    nodes = [int(count) for count in re.findall(r"\{\d+, (\d+), ", report)]
+    assert len(nodes) > 2 and nodes == sorted(nodes)
+
+
+def test_runner_cost_counts_the_plies_of_the_games_it_times(suite):
+    suite.write_text("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -\n")
+    assert (
+        "a game of 4.0 plies" in measure("runner_cost", suite, "--pairs=1", "--max-moves=2").stdout
+    )

@@ -121,3 +121,19 @@ def test_chances_follow_the_score_and_are_shown_on_request(engine):
     assert min(queen_up[0], queen_down[2]) > 950
     assert chances(engine, "k7/8/1K6/8/8/8/8/7R w - - 0 1") == [1000, 0, 0]
     assert chances(engine, "k7/2Q5/1K6/8/8/8/8/8 b - - 0 1") == [0, 1000, 0]
+
+
+def test_a_skill_level_searches_as_its_rating_does(engine):
+    def nodes(*settings):
+        engine.ask(*(f"setoption name {setting}" for setting in settings), "ucinewgame")
+        lines = engine.search("position startpos", "go nodes 30000")
+        return int(scored(lines)[-1].split(" nodes ")[1].split()[0])
+
+    assert "UCI_Opponent" not in "".join(
+        engine.ask("setoption name UCI_Opponent value GM 2800 human A")
+    )
+    weak = nodes("Device value cpu", "Skill Level value 2")
+    assert weak < nodes("Skill Level value 10") < nodes("Skill Level value 20")
+    assert (
+        nodes("UCI_LimitStrength value true", "UCI_Elo value 1500", "Skill Level value 9") == weak
+    )

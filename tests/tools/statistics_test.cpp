@@ -72,7 +72,7 @@ TEST(Ratings, HaveIntervalsThatHoldTheTruthNineteenTimesInTwenty) {
   constexpr int kEvents = 1000;
   EventSettings event;
   event.play.players.resize(std::size(kTrueElos));
-  const std::vector<Pairing> pairings = event.pairings();
+  const std::vector<Matchup> pairings = event.pairings();
   Random random(1);
   int held = 0;
   for (int trial = 0; trial < kEvents; ++trial) {

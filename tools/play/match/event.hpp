@@ -37,7 +37,7 @@ class Event final : public Organiser {
   bool is_complete() const;
   const EventSettings& settings() const { return settings_; }
   const std::vector<std::string>& names() const { return names_; }
-  const std::vector<Pairing>& pairings() const { return pairings_; }
+  const std::vector<Matchup>& pairings() const { return pairings_; }
   const std::vector<MatchScore>& scores() const { return scores_; }  // By pairing.
   // Of this run's games.
   uint64_t nodes() const { return nodes_; }
@@ -58,7 +58,7 @@ class Event final : public Organiser {
   ShowProgress show_progress_ = [] {};
   std::vector<std::string> names_;
   bool has_met_players_ = false;
-  std::vector<Pairing> pairings_;
+  std::vector<Matchup> pairings_;
   std::vector<MatchScore> scores_;
   EventFiles files_;
   RunTimer timer_;

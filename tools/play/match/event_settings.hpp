@@ -8,7 +8,8 @@
 
 namespace foxhound {
 
-struct Pairing {
+// The two players of a pairing.
+struct Matchup {
   uint8_t first;
   uint8_t second;
 };
@@ -37,8 +38,8 @@ struct EventSettings {
   std::optional<std::string> state_path;
 
   // In an order that a further player only extends.
-  std::vector<Pairing> pairings() const {
-    std::vector<Pairing> all;
+  std::vector<Matchup> pairings() const {
+    std::vector<Matchup> all;
     for (size_t second = 1; second < play.players.size(); ++second) {
       for (size_t first = 0; first < (is_gauntlet ? 1 : second); ++first)
         all.push_back({static_cast<uint8_t>(first), static_cast<uint8_t>(second)});

@@ -20,7 +20,7 @@ struct Meeting {
   Pentanomial pairs;
 };
 
-std::vector<Players> reach_of(size_t players, std::span<const Pairing> pairings,
+std::vector<Players> reach_of(size_t players, std::span<const Matchup> pairings,
                               std::span<const MatchScore> scores) {
   std::vector<Players> reach(players);
   for (size_t player = 0; player < players; ++player) reach[player].set(player);
@@ -139,7 +139,7 @@ class Fit {
 
 }  // namespace
 
-std::vector<Rating> fit_ratings(size_t players, std::span<const Pairing> pairings,
+std::vector<Rating> fit_ratings(size_t players, std::span<const Matchup> pairings,
                                 std::span<const MatchScore> scores) {
   constexpr double kEloPerLogOdds = 400 / std::numbers::ln10;
   const std::vector<Players> reach = reach_of(players, pairings, scores);

@@ -15,7 +15,7 @@ struct Rating {
 // The ratings under which the results are likeliest, with a draw as half a win, and a mean of zero.
 // They are finite only within a group in which each player reaches every other, and the largest
 // such group is rated. docs/match.md defines the errors.
-std::vector<Rating> fit_ratings(size_t players, std::span<const Pairing> pairings,
+std::vector<Rating> fit_ratings(size_t players, std::span<const Matchup> pairings,
                                 std::span<const MatchScore> scores);
 
 }  // namespace foxhound

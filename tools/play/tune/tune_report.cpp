@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "protocol/service/reporting/json.hpp"
 #include "tools/play/games/report_text.hpp"
 
 namespace foxhound {
@@ -67,24 +67,29 @@ std::string TuneReport::text() const {
 }
 
 std::string TuneReport::json() const {
-  using Json = nlohmann::ordered_json;
+  constexpr int kValueDecimals = 9;
   Json rows = Json::array();
   for (size_t i = 0; i < parameters.size(); ++i) {
     const Estimate elo = estimate_strength(progress.spsa.plus_pairs[i]).elo;
-    rows.push_back({{"name", parameters[i].name},
-                    {"start", parameters[i].value},
-                    {"end", progress.spsa.values[i]},
-                    {"elo", std::round(100 * elo.value) / 100},
-                    {"elo_error", std::round(100 * elo.error) / 100},
-                    {"pentanomial", progress.spsa.plus_pairs[i]}});
+    Json pairs;
+    for (const uint64_t count : progress.spsa.plus_pairs[i]) pairs.add(count);
+    Json row;
+    row.set("name", parameters[i].name)
+        .set("start", Json(parameters[i].value, kValueDecimals))
+        .set("end", Json(progress.spsa.values[i], kValueDecimals))
+        .set("elo", Json(elo.value, 2))
+        .set("elo_error", Json(elo.error, 2))
+        .set("pentanomial", std::move(pairs));
+    rows.add(std::move(row));
   }
-  const Json report = {{"games", 2 * progress.pairs},
-                       {"parameters", rows},
-                       {"forfeits", progress.forfeits},
-                       {"device", used_gpu ? "gpu" : "cpu"},
-                       {"nodes", nodes},
-                       {"seconds", std::round(1000 * seconds) / 1000}};
-  return report.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return Json()
+      .set("games", 2 * progress.pairs)
+      .set("parameters", std::move(rows))
+      .set("forfeits", progress.forfeits)
+      .set("device", used_gpu ? "gpu" : "cpu")
+      .set("nodes", nodes)
+      .set("seconds", Json(seconds, 3))
+      .line();
 }
 
 std::string TuneReport::tuned_list() const {
