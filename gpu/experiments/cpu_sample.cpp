@@ -1,9 +1,10 @@
-#include "gpu/experiments/cpu_sample.hpp"
-
+// The CPU's side of an experiment.
 #include <algorithm>
 #include <atomic>
 #include <thread>
 #include <vector>
+
+#include "gpu/experiments/lab.hpp"
 
 namespace foxhound::gpu {
 

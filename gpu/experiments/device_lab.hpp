@@ -5,7 +5,7 @@
 #include "engine/core/isa.hpp"
 #include "engine/core/random.hpp"
 #include "eval/registry/games.hpp"
-#include "gpu/experiments/cpu_sample.hpp"
+#include "gpu/experiments/lab.hpp"
 #include "gpu/experiments/small_searches.hpp"
 #include "gpu/experiments/split_search.hpp"
 #include "gpu/runtime/device_array.hpp"

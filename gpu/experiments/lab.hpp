@@ -1,9 +1,11 @@
 // The experiments of Brehovský (2011) and Bleiweiss (2011), on a GPU and on the CPU.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
+#include "engine/core/stopwatch.hpp"
 #include "gpu/runtime/devices.hpp"
 
 namespace foxhound::gpu {
@@ -48,5 +50,13 @@ class Lab {
 };
 
 std::unique_ptr<Lab> open_lab(int device_id);
+
+// Does the tasks from `first` to before `end`, and returns how many differ from the GPU's results.
+// Several threads call it at once.
+using CheckTasks = std::function<size_t(size_t first, size_t end)>;
+
+// Adds the CPU's times and counts to a comparison that has its number of tasks.
+void compare_with_cpu(Comparison& comparison, size_t tasks_at_once, const LabOptions& options,
+                      const CheckTasks& check);
 
 }  // namespace foxhound::gpu

@@ -1,5 +1,5 @@
 // Launches the steps of a perft.
-#include "gpu/perft/device_tree.hpp"
+#include "gpu/perft/level_perft.hpp"
 #include "gpu/runtime/cuda_launcher.cuh"
 
 namespace foxhound::gpu {

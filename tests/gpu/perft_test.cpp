@@ -3,7 +3,7 @@
 
 #include "eval/registry/bench_positions.hpp"
 #include "eval/registry/perft_catalog.hpp"
-#include "gpu/perft/device_tree.hpp"
+#include "gpu/perft/level_perft.hpp"
 #include "tests/gpu/host_launcher.hpp"
 #include "tests/support/perft_references.hpp"
 #include "tests/support/sanitized.hpp"

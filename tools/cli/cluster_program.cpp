@@ -8,7 +8,7 @@
 #include "tools/cli/program.hpp"
 #include "tools/cli/runner_choice.hpp"
 #include "tools/cluster/leader.hpp"
-#include "tools/cluster/local_post.hpp"
+#include "tools/cluster/post.hpp"
 #include "tools/perft/perft_device.hpp"
 
 namespace foxhound::cli {

@@ -46,7 +46,4 @@ class Leader {
   int gpus_ = 0;
 };
 
-std::unique_ptr<JobRunner> spread_runner(Leader& leader);
-std::unique_ptr<PerftCounter> spread_counter(Leader& leader, const Rules& rules);
-
 }  // namespace foxhound::cluster

@@ -3,7 +3,6 @@
 #include <deque>
 #include <utility>
 
-#include "tools/cluster/letters.hpp"
 #include "tools/play/games/game_loop.hpp"
 
 namespace foxhound::cluster {

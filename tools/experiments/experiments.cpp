@@ -5,7 +5,7 @@
 #include "engine/search/jobs/cpu_runner.hpp"
 #include "eval/registry/bench_positions.hpp"
 #include "eval/registry/catalog.hpp"
-#include "gpu/experiments/cpu_sample.hpp"
+#include "gpu/experiments/lab.hpp"
 #include "gpu/playout/gpu_playouts.hpp"
 #include "gpu/search/gpu_search.hpp"
 #include "protocol/service/reporting/log.hpp"

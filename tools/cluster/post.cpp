@@ -1,4 +1,4 @@
-#include "tools/cluster/letters.hpp"
+#include "tools/cluster/post.hpp"
 
 #include <thread>
 
