@@ -3,7 +3,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <future>
 #include <sstream>
-#include "protocol/server/net/peer.hpp"
+#include "protocol/server/net/websocket_link.hpp"
 
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
@@ -49,7 +49,11 @@ class HttpExchange final : public HttpStream {
     co_return false;
   }
 
+  UpgradeRequest take_request() { return parser_.release(); }
+
   void write(std::string_view content_type, std::string_view text) override {
+    // An empty chunk would end the answer.
+    if (text.empty()) return;
     std::ostringstream bytes;
     if (!std::exchange(has_begun_, true))
       bytes << head(200, content_type)
@@ -229,8 +233,10 @@ class HttpExchange final : public HttpStream {
 Async<> serve_http(SharedPeer peer) {
   auto exchange = std::make_unique<HttpExchange>(peer);
   const bool is_websocket = co_await exchange->run();
+  if (!is_websocket) co_return;
+  UpgradeRequest request = exchange->take_request();
   exchange.reset();
-  if (is_websocket) co_await serve_websocket(peer);
+  co_await serve_websocket(peer, std::move(request));
 }
 
 }  // namespace foxhound::server

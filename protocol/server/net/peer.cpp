@@ -23,10 +23,13 @@ void Peer::drop() {
 }
 
 Async<bool> Peer::read_more() {
+  // The system tells of the end only once.
+  if (has_input_ended_) co_return false;
   char buffer[1536];
   const auto [error, count] = co_await socket.async_read_some(asio::buffer(buffer), kQuietly);
   unread.append(buffer, count);
   if (error && error != asio::error::eof) drop();
+  has_input_ended_ = error.failed();
   co_return !error;
 }
 
@@ -44,12 +47,13 @@ void Peer::end_output() {
   boost::system::error_code ignored;
   socket.shutdown(Socket::shutdown_send, ignored);
   allow(std::chrono::seconds(1));
+  if (has_input_ended_) drop();
 }
 
 Async<> Peer::discard_input() {
   // Its contents are never read, so a thread's peers can share it.
   thread_local std::vector<char> bin(size_t{256} << 10);
-  for (boost::system::error_code error; !error;)
+  for (boost::system::error_code error; !error && !has_input_ended_;)
     error = std::get<0>(co_await socket.async_read_some(asio::buffer(bin), kQuietly));
   drop();
 }

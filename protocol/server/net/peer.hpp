@@ -43,6 +43,7 @@ class Peer {
 
   // Adds to `unread`. False at the end of input, and drops it after a fault.
   Async<bool> read_more();
+  bool has_input_ended() const { return has_input_ended_; }
   // Drops it after a fault, or if the client stalls.
   Async<bool> write(std::string_view bytes);
 
@@ -53,6 +54,7 @@ class Peer {
  private:
   std::list<Peer*>::iterator place_;
   Clock::time_point deadline_;
+  bool has_input_ended_ = false;
   std::atomic<bool> is_dropped_{false};
 };
 
@@ -60,7 +62,6 @@ using SharedPeer = std::shared_ptr<Peer>;
 
 // Each serves a peer to its end. The greeting is still in `unread`.
 Async<> serve_lines(SharedPeer peer);
-Async<> serve_websocket(SharedPeer peer);
 Async<> serve_http(SharedPeer peer);
 
 }  // namespace foxhound::server

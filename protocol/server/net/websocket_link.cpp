@@ -1,4 +1,6 @@
 // The text protocol over WebSocket. A message in holds one or more lines, and one out holds one.
+#include "protocol/server/net/websocket_link.hpp"
+
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include "protocol/server/net/line_link.hpp"
@@ -13,12 +15,12 @@ class WebSocketLink final : public LineLink {
   explicit WebSocketLink(SharedPeer its_peer)
       : LineLink(std::move(its_peer)), stream_(peer().socket) {}
 
-  Async<bool> accept() {
+  Async<bool> accept(const UpgradeRequest& request) {
     // The line's own limit gives a refusal in words.
     stream_.read_message_max(0);
     stream_.auto_fragment(false);
-    const std::string greeting = std::exchange(peer().unread, {});
-    const auto [error] = co_await stream_.async_accept(asio::buffer(greeting), kQuietly);
+    peer().unread = std::string();
+    const auto [error] = co_await stream_.async_accept(request, kQuietly);
     co_return !error;
   }
 
@@ -56,9 +58,10 @@ class WebSocketLink final : public LineLink {
 
 }  // namespace
 
-Async<> serve_websocket(SharedPeer peer) {
+Async<> serve_websocket(SharedPeer peer, UpgradeRequest request) {
   const auto link = std::make_shared<WebSocketLink>(peer);
-  const bool is_accepted = co_await link->accept();
+  const bool is_accepted = co_await link->accept(request);
+  request = {};
   if (is_accepted) co_await link->run();
 }
 
