@@ -1,11 +1,13 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/server/net/[^/]*$")
 add_library(foxhound_protocol STATIC ${sources})
-target_link_libraries(foxhound_protocol PUBLIC foxhound_eval foxhound_book foxhound_gpu)
+target_link_libraries(foxhound_protocol PUBLIC foxhound_eval foxhound_book foxhound_gpu PRIVATE Boost::url)
 # Header-only, so that the binary needs neither libspdlog nor libfmt.
 set_source_files_properties(service/reporting/log.cpp PROPERTIES COMPILE_DEFINITIONS FMT_HEADER_ONLY
                             SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
                             COMPILE_OPTIONS ${light_optimisation})
+set_source_files_properties(service/reporting/json.cpp server/http.cpp PROPERTIES
+                            SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The web page's files, as pairs of a path and its bytes.
 file(GLOB page_files CONFIGURE_DEPENDS server/page/*.html server/page/*.css server/page/*.js server/page/*.svg)

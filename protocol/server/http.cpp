@@ -1,49 +1,24 @@
 #include "protocol/server/http.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <boost/url/parse.hpp>
 
 #include "engine/core/input_error.hpp"
 #include "engine/core/text.hpp"
-#include "protocol/service/analysis/analysis_json.hpp"
+#include "protocol/service/reporting/json.hpp"
 
 namespace foxhound::server {
-namespace {
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '%') {
-      decoded += text[i] == '+' ? ' ' : text[i];
-      continue;
-    }
-    const std::string_view digits = text.substr(i + 1, 2);
-    unsigned char byte = 0;
-    const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16);
-    if (read.ptr - digits.data() != 2) throw InputError("the query has a % without two hex digits");
-    decoded += static_cast<char>(byte);
-    i += 2;
-  }
-  return decoded;
-}
-
-// Removes the text up to the next `separator`, and that too.
-std::string_view take_until(char separator, std::string_view& text) {
-  const std::string_view first = text.substr(0, text.find(separator));
-  text.remove_prefix(lesser(first.size() + 1, text.size()));
-  return first;
-}
-
-}  // namespace
 
 void HttpRequest::set_target(std::string_view target) {
-  path = take_until('?', target);
-  while (!target.empty()) {
-    std::string_view pair = take_until('&', target);
-    if (pair.empty()) continue;
-    const std::string name = percent_decoded(take_until('=', pair));
-    if (!query.emplace(name, percent_decoded(pair)).second)
-      throw InputError("the parameter " + in_quotes(name) + " is given more than once");
+  const auto url = boost::urls::parse_origin_form(target);
+  if (!url) throw InputError(in_quotes(target) + " is not a URL's path and query");
+  path = url->path();
+  boost::urls::encoding_opts form;
+  form.space_as_plus = true;
+  for (const boost::urls::param& parameter : url->params(form)) {
+    if (parameter.key.empty() && !parameter.has_value) continue;
+    if (!query.emplace(parameter.key, parameter.value).second)
+      throw InputError("the parameter " + in_quotes(parameter.key) + " is given more than once");
   }
 }
 
@@ -53,7 +28,8 @@ void HttpRequest::allow_only(std::initializer_list<std::string_view> parameters)
     std::string names;
     for (const std::string_view known : parameters)
       names.append(names.empty() ? "" : ", ") += known;
-    throw InputError("the parameter " + in_quotes(name) + " is not one of " + names);
+    throw InputError("the parameter " + in_quotes(name) +
+                     (names.empty() ? " is unknown" : " is not one of " + names));
   }
 }
 
@@ -73,11 +49,7 @@ std::optional<int64_t> HttpRequest::integer(std::string_view parameter, int64_t 
                    std::to_string(highest));
 }
 
-std::string error_line(std::string_view message) {
-  std::string json = R"({"error":)";
-  append_json_string(json, message);
-  return json + "}\n";
-}
+std::string error_line(std::string_view message) { return Json().set("error", message).line(); }
 
 HttpResponse error_response(int status, std::string_view message) {
   return {status, "application/json", error_line(message)};

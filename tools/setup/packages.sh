@@ -3,14 +3,15 @@
 set -eu
 
 # Debian 12's usual Boost is too old.
-boost_package() {
-  if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then echo libboost1.81-dev; else echo libboost-dev; fi
+boost_packages() {
+  if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then release=1.81; else release=; fi
+  echo "libboost$release-dev libboost-url$release-dev"
 }
 
 packages_of() {
   case $1 in
     build) echo g++ cmake ninja-build zlib1g-dev libzstd-dev libbz2-dev libspdlog-dev libcxxopts-dev \
-      nlohmann-json3-dev libfathom-dev "$(boost_package)" ;;
+      nlohmann-json3-dev libfathom-dev "$(boost_packages)" ;;
     package) echo dpkg-dev file ;;
     test) echo libgtest-dev python3-venv qemu-user ;;
     # ESLint needs the last three to print its report, but its package only recommends them.
