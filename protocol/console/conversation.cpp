@@ -8,32 +8,22 @@
 namespace foxhound::text {
 namespace {
 
-// Acts on a request that cannot wait its turn. False if it is to be queued.
-bool act_at_once(const Request& request, Channel& channel, RequestQueue& queue) {
-  if (request.verb == Verb::kIsReady && queue.push_unless_busy(request)) return true;
-  if (request.verb != Verb::kIsReady && request.verb != Verb::kStop &&
-      request.verb != Verb::kPonderHit && request.verb != Verb::kQuit) {
-    return false;
-  }
-  channel.log_received(request.line);
-  if (request.verb == Verb::kIsReady) channel.send("readyok");
-  if (request.verb == Verb::kStop) queue.stop_all();
-  if (request.verb == Verb::kPonderHit) queue.ponder_hit();
-  if (request.verb == Verb::kQuit) queue.quit();
-  return true;
-}
-
 void read_requests(std::optional<Request> request, std::istream& input, Channel& channel,
-                   RequestQueue& queue) {
+                   BlockingQueue& queue) {
   for (; request; request = read_request(input)) {
     const bool is_last = request->verb == Verb::kQuit;
-    if (!act_at_once(*request, channel, queue)) queue.push(std::move(*request));
+    // The others are logged when their turn comes.
+    if (RequestQueue::steers(*request)) channel.log_received(request->line);
+    if (queue.receive(std::move(*request))) {
+      channel.log_received("isready");
+      channel.send("readyok");
+    }
     if (is_last || channel.has_failed()) return;
   }
 }
 
 void speak_uci(std::optional<Request> first, std::istream& input, Channel& channel) {
-  RequestQueue queue;
+  BlockingQueue queue;
   Interpreter interpreter(channel, queue);
   std::jthread worker([&] {
     while (const std::optional<Request> request = queue.pop()) {
@@ -44,7 +34,7 @@ void speak_uci(std::optional<Request> first, std::istream& input, Channel& chann
   try {
     read_requests(std::move(first), input, channel, queue);
   } catch (...) {
-    queue.quit();
+    queue.receive(parse_request("quit").value());
     throw;
   }
   queue.end_input();

@@ -7,10 +7,6 @@ namespace {
 
 using text::Verb;
 
-size_t memory_of(const text::Request& request) {
-  return sizeof request + request.line.size() + (request.task ? sizeof(text::Task) : 0);
-}
-
 // Front ends set these as a matter of course, so each gets a reason rather than "no such option".
 void add_refused_options(std::vector<Option>& options) {
   for (const char* name :
@@ -30,72 +26,45 @@ Dialogue::Dialogue(Services& services, Link& link)
       setup_([&link](const std::string& message) { link.send(text::info_string(message)); }),
       player_(services.new_player()) {}
 
-template <class Visit>
-void Dialogue::for_each_task(Visit visit) {
-  if (search_) visit(search_->task());
-  for (text::Request& request : waiting_) {
-    if (request.task) visit(*request.task);
-  }
-}
-
 void Dialogue::receive(std::string_view line) {
-  if (has_input_ended_) return;
+  if (queue_.has_input_ended()) return;
   std::optional<text::Request> request = text::parse_request(line);
   if (!request) return;
-  if (!act_at_once(*request)) {
-    waiting_bytes_ += memory_of(*request);
-    waiting_.push_back(std::move(*request));
-  }
+  // Nobody is left to read a count.
+  if (request->verb == Verb::kQuit) queue_.stop(text::Task::Kind::kPerft);
+  if (queue_.receive(std::move(*request))) link_.send("readyok");
   advance();
-  if (waiting_bytes_ > kMostWaitingKib << 10)
+  if (queue_.waiting_bytes() > kMostWaitingKib << 10)
     refuse("more than " + std::to_string(kMostWaitingKib) + " KiB of commands are waiting");
-}
-
-bool Dialogue::act_at_once(const text::Request& request) {
-  switch (request.verb) {
-    case Verb::kIsReady:
-      if (!search_ || search_->task().signals.stop) return false;
-      link_.send("readyok");
-      return true;
-    case Verb::kPonderHit:
-      for_each_task([](text::Task& task) { task.signals.pondering = false; });
-      return true;
-    case Verb::kQuit: has_input_ended_ = true; [[fallthrough]];
-    case Verb::kStop:
-      for_each_task([](text::Task& task) { task.signals.stop = true; });
-      return true;
-    default: return false;
-  }
 }
 
 void Dialogue::advance() {
   // Then the thread's other clients get a turn.
   constexpr int kCommandsATurn = 8;
   for (int done = 0; !is_closed_; ++done) {
-    if (search_ && !search_->advance()) return;
-    search_.reset();
-    if (waiting_.empty()) break;
+    if (search_) {
+      if (!search_->advance()) return;
+      search_.reset();
+      queue_.end_task();
+    }
+    if (!queue_.has_waiting()) break;
     if (link_.is_backed_up()) return;
     if (done == kCommandsATurn) return link_.wake_at(Clock::now());
-    const text::Request request = std::move(waiting_.front());
-    waiting_.pop_front();
-    waiting_bytes_ -= memory_of(request);
-    carry_out(request);
+    carry_out(queue_.pop());
   }
-  if (has_input_ended_ && !std::exchange(is_closed_, true)) link_.close();
+  if (queue_.has_input_ended() && !std::exchange(is_closed_, true)) link_.close();
 }
 
 void Dialogue::carry_out(const text::Request& request) {
   text::note_skipped_words(request, setup_);
-  if (request.verb == Verb::kBench) return setup_.notify("the server does not run bench");
+  if (request.verb == Verb::kBench) {
+    queue_.end_task();
+    return setup_.notify("the server does not run bench");
+  }
   if (request.verb == Verb::kNewGame) player_ = services_.new_player();
   if (request.task) {
     search_ = std::make_unique<RemoteSearch>(services_, link_, setup_, request.task, player_);
-    if (request.task->signals.stop) return;
-    const size_t pings = std::erase_if(waiting_, [this](const text::Request& later) {
-      return later.verb == Verb::kIsReady && (waiting_bytes_ -= memory_of(later), true);
-    });
-    for (size_t i = 0; i < pings; ++i) link_.send("readyok");
+    for (size_t pings = queue_.begin_task(); pings > 0; --pings) link_.send("readyok");
     return;
   }
   // Made when needed, as they would outweigh the rest of a connection.
@@ -113,10 +82,8 @@ void Dialogue::carry_out(const text::Request& request) {
 }
 
 void Dialogue::end_input() {
-  if (std::exchange(has_input_ended_, true)) return;
-  for_each_task([](text::Task& task) {
-    if (task.is_unbounded()) task.signals.stop = true;
-  });
+  if (queue_.has_input_ended()) return;
+  queue_.end_input();
   // Only a write shows whether the client still listens, or has left.
   if (search_) setup_.notify("the input has ended");
   advance();
@@ -125,18 +92,17 @@ void Dialogue::end_input() {
 void Dialogue::wind_down() {
   if (is_closed_) return;
   setup_.notify("the server is shutting down, and takes no more commands");
-  has_input_ended_ = true;
-  waiting_.clear();
-  if (search_ && search_->task().is_unbounded()) search_->task().signals.stop = true;
+  queue_.drop_waiting();
+  queue_.end_input();
   advance();
 }
 
 void Dialogue::refuse(const std::string& reason) {
   if (std::exchange(is_closed_, true)) return;
-  has_input_ended_ = true;
+  queue_.drop_waiting();
+  queue_.end_input();
   ++services_.metrics().refusals;
   search_.reset();
-  waiting_.clear();
   setup_.notify("refused: " + reason);
   link_.close();
 }

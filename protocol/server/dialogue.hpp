@@ -1,8 +1,7 @@
 #pragma once
 
-#include <list>
-
 #include "protocol/server/remote_search.hpp"
+#include "protocol/uci/request_queue.hpp"
 
 namespace foxhound::server {
 
@@ -23,20 +22,14 @@ class Dialogue {
   void refuse(const std::string& reason);
 
  private:
-  // False if it has to wait its turn.
-  bool act_at_once(const text::Request& request);
   void carry_out(const text::Request& request);
-  template <class Visit>
-  void for_each_task(Visit visit);
 
   Services& services_;
   Link& link_;
   GameSetup setup_;
   uint64_t player_;
-  std::list<text::Request> waiting_;
-  size_t waiting_bytes_ = 0;
+  text::RequestQueue queue_;
   std::unique_ptr<RemoteSearch> search_;
-  bool has_input_ended_ = false;
   bool is_closed_ = false;
 };
 

@@ -4,7 +4,7 @@
 
 namespace foxhound::text {
 
-Interpreter::Interpreter(Channel& channel, RequestQueue& queue)
+Interpreter::Interpreter(Channel& channel, BlockingQueue& queue)
     : channel_(channel),
       queue_(queue),
       session_([&channel](const std::string& message) { channel.inform(message); }),

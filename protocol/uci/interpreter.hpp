@@ -4,15 +4,15 @@
 
 #include "protocol/service/session/options.hpp"
 #include "protocol/service/session/session.hpp"
+#include "protocol/uci/blocking_queue.hpp"
 #include "protocol/uci/channel.hpp"
-#include "protocol/uci/request_queue.hpp"
 
 namespace foxhound::text {
 
 // Carries out UCI and UGI requests on a session, one at a time.
 class Interpreter {
  public:
-  Interpreter(Channel& channel, RequestQueue& queue);
+  Interpreter(Channel& channel, BlockingQueue& queue);
 
   // Whatever goes wrong is told in an `info string`.
   void carry_out(const Request& request);
@@ -27,7 +27,7 @@ class Interpreter {
   std::string bench(Task& task);
 
   Channel& channel_;
-  RequestQueue& queue_;
+  BlockingQueue& queue_;
   Session session_;
   std::vector<Option> options_;
   Clock::time_point last_task_end_;

@@ -84,9 +84,9 @@ TEST(RequestQueue, StopReachesEarlierTasksOnly) {
   RequestQueue queue;
   const Request earlier = request_from("go infinite");
   const Request later = request_from("go infinite");
-  queue.push(earlier);
-  queue.stop_all();
-  queue.push(later);
+  queue.receive(earlier);
+  queue.receive(request_from("stop"));
+  queue.receive(later);
   EXPECT_TRUE(earlier.task->signals.stop);
   EXPECT_FALSE(later.task->signals.stop);
 }
@@ -94,13 +94,13 @@ TEST(RequestQueue, StopReachesEarlierTasksOnly) {
 TEST(RequestQueue, IsreadyWaitsForAStoppedTaskButNotForARunningOne) {
   RequestQueue queue;
   const Request ping = request_from("isready");
-  queue.push(request_from("go infinite"));
-  EXPECT_TRUE(queue.push_unless_busy(ping));
-  EXPECT_TRUE(queue.pop());
+  queue.receive(request_from("go infinite"));
+  EXPECT_FALSE(queue.receive(ping));
+  EXPECT_TRUE(queue.pop().task);
   EXPECT_EQ(queue.begin_task(), 1U);
-  EXPECT_FALSE(queue.push_unless_busy(ping));
-  queue.stop_all();
-  EXPECT_TRUE(queue.push_unless_busy(ping));
+  EXPECT_TRUE(queue.receive(ping));
+  queue.receive(request_from("stop"));
+  EXPECT_FALSE(queue.receive(ping));
 }
 
 TEST(GoRequest, TakesTheClockOfTheSideToMove) {

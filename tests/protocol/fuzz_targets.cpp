@@ -18,12 +18,12 @@ void insist(bool holds, const char* property) {
   if (!holds) throw std::logic_error(property);
 }
 
-// These would reach files, or take the machine's memory or time.
+// These are never queued, or would reach files, or take the machine's memory or time.
 bool is_left_out(const text::Request& request) {
   std::string line = request.line;
   std::ranges::transform(line, line.begin(), to_lower);
   const auto has = [&](std::string_view word) { return line.find(word) != line.npos; };
-  return request.verb == text::Verb::kBench ||
+  return request.verb == text::Verb::kBench || text::RequestQueue::steers(request) ||
          (request.verb == text::Verb::kSetOption &&
           (has("file") || has("path") || has("hash") || has("threads") || has("device")));
 }
@@ -49,7 +49,7 @@ class FuzzedEngine {
       task->signals.pondering = false;
     }
     said_ = "\n";
-    queue_.push(request);
+    queue_.receive(request);
     interpreter_.carry_out(queue_.pop().value());
     insist(is_ascii(said_), "the output is ASCII");
     if (!request.task || request.task->kind != text::Task::Kind::kSearch) return;
@@ -60,7 +60,7 @@ class FuzzedEngine {
 
   std::string said_;
   text::Channel channel_{[this](std::string_view text) { said_ += text; }};
-  text::RequestQueue queue_;
+  text::BlockingQueue queue_;
   text::Interpreter interpreter_{channel_, queue_};
 };
 
