@@ -9,8 +9,9 @@
 namespace foxhound::go {
 
 enum class Policy {
-  kLight,  // Any legal move that fills no eye of one's own.
-  kHeavy,  // Answers to the last move come first.
+  kLight,    // Any legal move that fills no eye of one's own.
+  kHeavy,    // Answers to the last move come first.
+  kScoring,  // Heavy, and it keeps a seki. Only for counting a game, on the CPU.
 };
 
 struct PlayoutStart {
@@ -143,8 +144,12 @@ class Playout {
       candidates = candidates - Plane::at(point);
       Goban<Plane> next = goban_;
       if (!next.try_play(point)) continue;
-      if constexpr (kPolicy == Policy::kHeavy) {
+      if constexpr (kPolicy != Policy::kLight) {
         if (stones_given_up(goban_, next, point) > most_given_up) continue;
+      }
+      if constexpr (kPolicy == Policy::kScoring) {
+        const Chain<Plane> chain = chain_at(point, next.theirs, next.empty(), 1);
+        if (chain.liberty_count == 1 && !is_nakade(chain.stones)) continue;
       }
       goban_ = next;
       last_ = point;

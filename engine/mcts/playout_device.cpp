@@ -38,37 +38,4 @@ class CpuPlayouts final : public PlayoutDevice {
 
 std::unique_ptr<PlayoutDevice> open_cpu_playouts() { return std::make_unique<CpuPlayouts>(); }
 
-Stones dead_stones(const Position& position) {
-  constexpr int kPlayouts = 100;
-  std::vector<int> losses(kPassPoint);
-  for (int seed = 0; seed < kPlayouts; ++seed) {
-    // Each side starts half of them, as the game is over.
-    const Position start = position.resumed_by(Side(seed % 2));
-    Playout<Stones, Policy::kHeavy> playout(PlayoutStart::of(start, seed));
-    PlayoutEnd end{};
-    playout.run(end);
-    const Goban<Stones>& last = playout.goban();
-    Stones lost = (start.goban().ours & last.area_of(last.theirs)) |
-                  (start.goban().theirs & last.area_of(last.ours));
-    while (lost.any()) ++losses[take_first_point(lost)];
-  }
-  Stones dead = Stones::none();
-  for (const Side side : {kBlack, kWhite}) {
-    for (Stones left = position.stones_of(side); left.any();) {
-      const Stones chain = connected(Stones::at(left.first()), left);
-      left = left - chain;
-      int lost = 0;
-      for (Stones stones = chain; stones.any();) lost += losses[take_first_point(stones)];
-      if (2 * lost > kPlayouts * chain.count()) dead = dead | chain;
-    }
-  }
-  return dead;
-}
-
-Position without_stones(const Position& position, const Stones& dead) {
-  return Position(position.size(), position.stones_of(kBlack) - dead,
-                  position.stones_of(kWhite) - dead, position.side())
-      .with_komi(position.komi_halves_for(kWhite));
-}
-
 }  // namespace foxhound::go

@@ -22,10 +22,4 @@ class PlayoutDevice {
 // Runs them on the calling thread.
 std::unique_ptr<PlayoutDevice> open_cpu_playouts();
 
-// The stones of the chains that most playouts lose.
-Stones dead_stones(const Position& position);
-
-// The position with those taken off.
-Position without_stones(const Position& position, const Stones& dead);
-
 }  // namespace foxhound::go

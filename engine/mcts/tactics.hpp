@@ -55,6 +55,20 @@ FH_HD int stones_given_up(const Goban<Plane>& before, const Goban<Plane>& after,
   return stones == 1 && (before.theirs - after.ours).any() ? 0 : stones;
 }
 
+// Whether capturing this chain of up to five stones leaves a space that makes only one eye.
+template <class Plane>
+FH_HD bool is_nakade(const Plane& chain) {
+  const Plane across = chain.east() & chain.west();
+  const Plane along = chain.north() & chain.south();
+  const Plane pairs = chain & chain.east();
+  const bool has_square = (pairs & pairs.north()).any();
+  const bool is_pyramid =
+      chain.count() == 4 && (chain & ((across & (chain.north() | chain.south())) |
+                                      (along & (chain.east() | chain.west()))))
+                                .any();
+  return chain.count() <= 3 || has_square || is_pyramid || (chain & across & along).any();
+}
+
 // The mover's single-point eyes, less those that enemies on the diagonals make false.
 template <class Plane>
 FH_HD Plane own_eyes(const Goban<Plane>& goban, const Plane& edge) {

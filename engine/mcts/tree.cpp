@@ -162,21 +162,38 @@ std::vector<Tree::Node*> Tree::children_by_games(Node& node, size_t count) const
   return best;
 }
 
-std::vector<SearchLine> Tree::best_lines(size_t count) const {
+Candidate Tree::candidate_at(Node* node) const {
   constexpr size_t kLongestShown = 30;
+  const uint32_t games = count_of(node->games);
+  Candidate candidate{{move_to(node->point)},
+                      games,
+                      (count_of(node->wins) / double{kWinUnits} + 0.5) / (games + 1.0),
+                      static_cast<double>(node->prior_wins)};
+  while (!children_of(*node).empty() && candidate.moves.size() < kLongestShown) {
+    node = children_by_games(*node, 1).front();
+    candidate.moves.push_back(move_to(node->point));
+  }
+  return candidate;
+}
+
+std::vector<SearchLine> Tree::best_lines(size_t count) const {
   const Depth depth{greater(static_cast<int>(std::bit_width(playouts() / 32)), 1)};
   std::vector<SearchLine> lines;
   for (Node* node : children_by_games(nodes_[0], count)) {
-    const double chance =
-        (count_of(node->wins) / double{kWinUnits} + 0.5) / (count_of(node->games) + 1.0);
-    SearchLine line{score_of_chance(chance), Bound::kExact, depth, {move_to(node->point)}};
-    while (!children_of(*node).empty() && line.moves.size() < kLongestShown) {
-      node = children_by_games(*node, 1).front();
-      line.moves.push_back(move_to(node->point));
-    }
-    lines.push_back(std::move(line));
+    Candidate best = candidate_at(node);
+    lines.push_back({score_of_chance(best.chance), Bound::kExact, depth, std::move(best.moves)});
   }
   return lines;
+}
+
+std::vector<Candidate> Tree::candidates(size_t count) const {
+  double credited = 1;
+  for (const Node& child : children_of(nodes_[0])) credited += child.prior_wins;
+  std::vector<Candidate> tried;
+  for (Node* node : children_by_games(nodes_[0], count)) {
+    if (count_of(node->games) > 0) tried.emplace_back(candidate_at(node)).prior /= credited;
+  }
+  return tried;
 }
 
 uint64_t Tree::best_margin() const {

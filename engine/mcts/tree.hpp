@@ -22,6 +22,14 @@ constexpr uint64_t playouts_for_depth(int64_t depth) {
 // The chance of winning that a Monte Carlo score stands for.
 double win_chance(Score score);
 
+// A move at the root, for a front end that draws them on the board.
+struct Candidate {
+  std::vector<Move> moves;
+  uint32_t visits;
+  double chance;
+  double prior;  // Its share of what the root's moves were credited with at first.
+};
+
 class Tree {
  public:
   // A way from the root to a leaf, and the playout that it waits for.
@@ -46,6 +54,8 @@ class Tree {
 
   // The most tried first.
   std::vector<SearchLine> best_lines(size_t count) const;
+  // The same moves, less those never tried.
+  std::vector<Candidate> candidates(size_t count) const;
   // How many more playouts the best move has had than the next.
   uint64_t best_margin() const;
 
@@ -67,6 +77,7 @@ class Tree {
   void expand(Node& node, std::span<const Prior> priors);
   Node& most_promising_child(Node& node) const;
   std::vector<Node*> children_by_games(Node& node, size_t count) const;
+  Candidate candidate_at(Node* node) const;
 
   Position root_;
   size_t capacity_;

@@ -163,4 +163,31 @@ const MonteCarloSearch& tree_search() {
   return search;
 }
 
+void watch_tree(const GameRecord& game, const SearchSignals& signals, int threads,
+                Milliseconds interval,
+                const std::function<void(std::span<const Candidate>)>& show) {
+  constexpr size_t kTreeBytes = size_t{256} << 20;
+  constexpr size_t kMostShown = 30;
+  Tree tree(game.state().as<Position>(), {}, game.drawing_keys(), kTreeBytes);
+  const auto grow = [&](const auto& between_playouts) {
+    const std::unique_ptr<PlayoutDevice> cpu = open_cpu_playouts();
+    Grower grower(tree, *cpu);
+    do {
+      grower.grow(1);
+      between_playouts();
+    } while (!signals.stop && tree.playouts() < playouts_for_depth(kDeepestTree));
+  };
+  {
+    std::vector<std::jthread> helpers;
+    for (int i = 1; i < threads; ++i) helpers.emplace_back([&] { grow([] {}); });
+    Clock::time_point shown = Clock::now();
+    grow([&] {
+      if (Clock::now() - shown < interval) return;
+      show(tree.candidates(kMostShown));
+      shown = Clock::now();
+    });
+  }
+  show(tree.candidates(kMostShown));
+}
+
 }  // namespace foxhound::go

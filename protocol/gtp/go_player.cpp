@@ -1,6 +1,6 @@
 #include "protocol/gtp/go_player.hpp"
 
-#include "engine/mcts/playout_device.hpp"
+#include "engine/mcts/scoring.hpp"
 #include "engine/mcts/tree.hpp"
 #include "eval/registry/catalog.hpp"
 
@@ -9,7 +9,7 @@ namespace {
 
 // Whether the mover wins once dead stones are lifted, with next to no ground left open.
 bool has_won_as_it_stands(const go::Position& position) {
-  const go::Position counted = without_stones(position, dead_stones(position));
+  const go::Position counted = without_stones(position, stone_status(position).dead);
   const go::Goban<go::Stones> goban = counted.goban();
   const int open = (goban.board - goban.area_of(goban.ours) - goban.area_of(goban.theirs)).count();
   return open < position.size() && counted.lead_halves() > 2 * open;
@@ -43,6 +43,12 @@ void GoPlayer::set_time_rules(const TimeRules& rules) {
     set_clock(side, {rules.main, 0});
     charge(side, Milliseconds(0));
   }
+}
+
+void GoPlayer::set_clock(Side side, ClockReading reading) {
+  // There a controller counts the periods left, each of which is for one move.
+  if (time_rules_.is_byoyomi) reading.stones = lesser<int64_t>(reading.stones, 1);
+  clocks_[index(side)] = reading;
 }
 
 void GoPlayer::set_komi(int halves) {
@@ -87,15 +93,19 @@ void GoPlayer::charge(Side side, Milliseconds used) {
     clock = {time_rules_.period, time_rules_.period_stones};
 }
 
+GameRecord GoPlayer::record_for(Side side) const {
+  GameRecord game(session_.game().rules(), PackedState::of(positions_.front()));
+  for (const go::Position& earlier : positions_) game.jump_to(PackedState::of(earlier));
+  game.jump_to(PackedState::of(position().resumed_by(side)));
+  return game;
+}
+
 std::optional<Move> GoPlayer::choose_move(Side side, Manners manners) {
   const SearchLimits limits = limits_for(side);
   const go::Position root = position().resumed_by(side);
   std::optional<Move> move = go::kPass;
   if (manners == Manners::kCleanUp || root.passes() == 0 || !has_won_as_it_stands(root)) {
-    GameRecord game(session_.game().rules(), PackedState::of(positions_.front()));
-    for (const go::Position& earlier : positions_) game.jump_to(PackedState::of(earlier));
-    game.jump_to(PackedState::of(root));
-    session_.set_position(game);
+    session_.set_position(record_for(side));
     const SearchReport report = session_.search(limits, SearchSignals{}, nullptr);
     move = report.lines.front().moves.front();
     if (manners == Manners::kUsual && is_hopeless(root, report)) move.reset();

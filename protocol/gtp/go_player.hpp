@@ -14,6 +14,7 @@ struct TimeRules {
   Milliseconds main{0};
   Milliseconds period{3000};
   int64_t period_stones = 1;
+  bool is_byoyomi = false;
 };
 
 struct ClockReading {
@@ -37,12 +38,14 @@ class GoPlayer {
   void set_time_rules(const TimeRules& rules);
 
   void set_komi(int halves);
-  void set_clock(Side side, ClockReading reading) { clocks_[index(side)] = reading; }
+  void set_clock(Side side, ClockReading reading);
 
   // Each returns false, and changes nothing, if that cannot be done.
   bool play(Side side, Move move);
   bool undo();
 
+  // The game so far, with that side to move.
+  GameRecord record_for(Side side) const;
   // Nothing means that it resigns. The time comes off that side's clock.
   std::optional<Move> choose_move(Side side, Manners manners);
 

@@ -2,7 +2,7 @@
 
 #include "engine/core/text.hpp"
 #include "engine/games/go/notation.hpp"
-#include "engine/mcts/playout_device.hpp"
+#include "engine/mcts/scoring.hpp"
 #include "engine/search/root/parallel_search.hpp"
 #include "eval/registry/catalog.hpp"
 #include "tests/support/playouts.hpp"
@@ -137,7 +137,26 @@ TEST(Go, AreaCountsStonesAndWhatTheyAloneSurround) {
 TEST(Go, StonesWithNoRoomForEyesAreDead) {
   const Position position =
       drawn({"...XO..", ".O.XO..", "...XO..", "XXXXOOO", "...XO..", "...XO.X", "...XO.."}, kBlack);
-  EXPECT_EQ(point_names(dead_stones(position)), word_set("B6 G2"));
+  EXPECT_EQ(point_names(stone_status(position).dead), word_set("B6 G2"));
+}
+
+// Black's group has only the space in the top row.
+Position with_top_rows(const std::string& first, const std::string& second) {
+  return drawn({first, second, "OOOOOOOOO", ".O.O.O.O.", "OOOOOOOOO", "XXXXXXXXX", ".X.X.X.X.",
+                "XXXXXXXXX", ".X.X.X.X."},
+               kBlack);
+}
+
+TEST(Go, StonesThatCanOnlyMakeALivingShapeAreInSeki) {
+  const StoneStatus status = stone_status(with_top_rows("OX.OOO.XO", "OXXXXXXXO"));
+  EXPECT_FALSE(status.dead.any());
+  EXPECT_EQ(point_names(status.seki), word_set("D9 E9 F9 B9 H9 B8 C8 D8 E8 F8 G8 H8"));
+}
+
+TEST(Go, StonesThatCanMakeANakadeKill) {
+  const StoneStatus status = stone_status(with_top_rows("OX.OO.XOO", "OXXXXXXOO"));
+  EXPECT_EQ(point_names(status.dead), word_set("B9 G9 B8 C8 D8 E8 F8 G8"));
+  EXPECT_FALSE(status.seki.any());
 }
 
 TEST(GoSearch, ItKillsAtTheVitalPointOnAnyNumberOfThreads) {

@@ -97,4 +97,11 @@ std::string diagram_of(const Position& position) {
   return diagram + '\n';
 }
 
+std::string score_text(const Position& position) {
+  const int halves = position.lead_halves();
+  if (halves == 0) return "0";
+  return ((halves > 0) == (position.side() == kBlack) ? "B+" : "W+") +
+         std::to_string(magnitude(halves) / 2) + (halves % 2 != 0 ? ".5" : "");
+}
+
 }  // namespace foxhound::go

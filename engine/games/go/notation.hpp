@@ -20,6 +20,8 @@ Position position_after(int size, std::string_view moves);
 // Moves that lead to the position from an empty board. They need not be the ones played.
 std::string moves_leading_to(const Position& position);
 std::string diagram_of(const Position& position);
+// By area, with every stone alive: "B+3.5", "W+2" or "0".
+std::string score_text(const Position& position);
 
 }  // namespace go
 
