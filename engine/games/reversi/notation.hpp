@@ -1,10 +1,18 @@
-// Positions as 64 cells from a1 to h8 with the side to move, and moves such as d3 or pass.
+// Positions as 64 cells from a1 to h8 with the side to move, or as a transcript such as f5d6c3, and
+// moves such as d3 or pass.
 #pragma once
 
 #include "engine/core/rules.hpp"
 #include "engine/games/reversi/position.hpp"
 
 namespace foxhound {
+
+namespace reversi {
+
+// The moves that a line starts with, without any score after them. Empty if it starts with none.
+std::string_view transcript_in(std::string_view line);
+
+}  // namespace reversi
 
 template <>
 struct Notation<reversi::Position> {
