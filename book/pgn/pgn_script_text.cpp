@@ -37,7 +37,7 @@ std::string format_script(const PgnScript& script, std::span<const PgnAnnotation
   std::string text = script.preamble;
   if (script.result.empty()) return text;
   for (const PgnTag& tag : script.tags) append_pgn_tag(text, tag.name, tag.value);
-  if (std::ranges::count(script.tags, "Annotator", &PgnTag::name) == 0) {
+  if (!annotator.empty() && std::ranges::count(script.tags, "Annotator", &PgnTag::name) == 0) {
     append_pgn_tag(text, "Annotator", annotator);
   }
   text += '\n';

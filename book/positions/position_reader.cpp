@@ -4,6 +4,7 @@
 
 #include "book/io/plain_text.hpp"
 #include "book/pgn/pgn_script.hpp"
+#include "book/positions/sgf_walk.hpp"
 #include "book/positions/suite_answers.hpp"
 #include "engine/core/text.hpp"
 
@@ -101,7 +102,9 @@ class PositionReader::PgnWalk {
       return entry_of(std::nullopt, std::exchange(current_.error, {}));
     }
     PositionEntry entry = entry_of(record_, "");
-    record_.play(current_.game.moves[ply_++]);
+    entry.played = current_.game.moves[ply_++];
+    entry.ply = static_cast<int64_t>(ply_);
+    record_.play(entry.played);
     return entry;
   }
 
@@ -130,12 +133,15 @@ class PositionReader::PgnWalk {
     current_ = std::move(*game);
     record_ = GameRecord(record_.rules(), PackedState::of(current_.game.start));
     ply_ = 0;
+    game_number_ += current_.holds_no_game() ? 0 : 1;
     return true;
   }
 
   PositionEntry entry_of(std::optional<GameRecord> game, std::string error) {
-    return {std::move(game), MoveStyle{current_.game.chess960}, std::move(error),
-            std::exchange(current_.warnings, {}), current_.line};
+    PositionEntry entry{std::move(game), MoveStyle{current_.game.chess960}, std::move(error),
+                        std::exchange(current_.warnings, {}), current_.line};
+    entry.game_number = game_number_;
+    return entry;
   }
 
   PgnReader games_;
@@ -143,6 +149,7 @@ class PositionReader::PgnWalk {
   std::shared_ptr<const PgnScript> script_;  // Until it has been given out.
   GameRecord record_;
   size_t ply_ = 0;
+  int64_t game_number_ = 0;
   PgnPositions wanted_;
 };
 
@@ -152,7 +159,7 @@ PositionReader::PositionReader(LineReader lines, const Rules& rules, PgnPosition
 PositionReader::~PositionReader() = default;
 
 std::optional<PositionEntry> PositionReader::next() {
-  while (!pgn_) {
+  while (!pgn_ && !sgf_) {
     const std::optional<std::string_view> line = lines_.next();
     if (!line) return std::nullopt;
     std::optional<PositionEntry> entry = table_ ? read_row(*line, *table_) : read_line(*line);
@@ -163,11 +170,17 @@ std::optional<PositionEntry> PositionReader::next() {
     }
     return entry;
   }
-  return pgn_->next();
+  return pgn_ ? pgn_->next() : sgf_->next();
 }
 
 std::optional<PositionEntry> PositionReader::read_line(std::string_view line) {
   const std::string& text = position_line_ = plain_line(line);
+  if (!has_position_lines_ && starts_sgf(text, rules_)) {
+    lines_.put_back();
+    position_line_.clear();
+    sgf_ = std::make_unique<SgfWalk>(lines_, rules_, wanted_);
+    return std::nullopt;
+  }
   if (starts_pgn(text)) {
     if (rules_.name() != Notation<chess::Position>::kName) {
       throw InputError(lines_.name() + " looks like PGN, which holds chess and not " +

@@ -10,6 +10,7 @@
 namespace foxhound {
 
 struct PgnScript;
+class SgfWalk;
 
 // A position with its history, or the reason why there is none.
 struct PositionEntry {
@@ -20,6 +21,10 @@ struct PositionEntry {
   int64_t line = 0;  // Of the position, the error or the start of the PGN game.
   std::shared_ptr<const PgnScript> script{};
   std::string id{};  // From an EPD line or a table's column, with the file's bytes.
+
+  int64_t game_number = 0;    // In a file of games, from 1.
+  int64_t ply = 0;            // Of `played`, from 1.
+  Move played = Move::kNone;  // What the game goes on with.
 };
 
 // Which positions of a PGN game to yield.
@@ -59,6 +64,7 @@ class PositionReader {
   const Rules& rules_;
   PgnPositions wanted_;
   std::unique_ptr<PgnWalk> pgn_;  // Once the file has turned out to be PGN.
+  std::unique_ptr<SgfWalk> sgf_;  // Or SGF.
   std::optional<PositionTable> table_;
   std::string position_line_;
   bool has_position_lines_ = false;

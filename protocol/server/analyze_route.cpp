@@ -1,4 +1,4 @@
-// POST /analyze: the batch analyser, on the server's shared devices.
+// POST /analyze and /review: the batch analyser and the reviewer, on the server's shared devices.
 #include <unordered_map>
 
 #include "engine/search/jobs/cpu_runner.hpp"
@@ -6,6 +6,8 @@
 #include "eval/registry/catalog.hpp"
 #include "protocol/server/routes.hpp"
 #include "protocol/service/analysis/analysis.hpp"
+#include "protocol/service/analysis/analysis_rows.hpp"
+#include "protocol/service/review/review.hpp"
 
 namespace foxhound::server {
 namespace {
@@ -15,20 +17,20 @@ class BatchShare final : public JobRunner {
  public:
   explicit BatchShare(BatchQueue& batches) : batches_(batches) {}
   ~BatchShare() override {
-    for (const auto& [id, ticket] : tickets_) batches_.withdraw(ticket);
+    for (const auto& [id, number] : numbers_) batches_.withdraw(number);
   }
 
   size_t appetite() const override { return 2 * batches_.width(); }
 
   bool try_submit(const Job& job) override {
-    if (tickets_.size() >= appetite()) return false;
-    tickets_[job.id] =
+    if (numbers_.size() >= appetite()) return false;
+    numbers_[job.id] =
         batches_.submit(job, [inbox = inbox_](const JobResult& result) { inbox->deliver(result); });
     return true;
   }
 
   bool try_collect(JobResult& result) override {
-    return inbox_->try_collect(result) && tickets_.erase(result.id) > 0;
+    return inbox_->try_collect(result) && numbers_.erase(result.id) > 0;
   }
 
   void wait() override { inbox_->wait(); }
@@ -41,7 +43,7 @@ class BatchShare final : public JobRunner {
 
   BatchQueue& batches_;
   std::shared_ptr<Inbox> inbox_ = std::make_shared<Inbox>();
-  std::unordered_map<uint64_t, BatchQueue::Ticket> tickets_;  // By job id.
+  std::unordered_map<uint64_t, BatchQueue::JobNumber> numbers_;  // By job id.
 };
 
 // Throws out of the analysis once its client has gone or its time is up.
@@ -68,42 +70,109 @@ class WatchedRunner final : public JobRunner {
   Clock::time_point deadline_ = Clock::now() + kLongestAnalysis;
 };
 
-AnalysisSettings requested_analysis(const HttpRequest& request) {
+AnalysisSettings requested_search(const HttpRequest& request, const GameModule& game,
+                                  const Services& services) {
   constexpr int64_t kMostNodes = 1'000'000'000;
-  request.allow_only({"game", "nodes", "depth", "lines"});
-  const auto nodes = request.integer("nodes", 1, kMostNodes);
-  const auto depth = request.integer("depth", 1, plies(kJobMaxDepth));
-  if (!nodes && !depth) throw InputError("give ?nodes=N or ?depth=D to limit the search");
   AnalysisSettings settings;
-  if (nodes) settings.pattern.node_limit = *nodes;
-  if (depth) settings.pattern.depth = Depth(*depth);
+  if (const auto nodes = request.integer("nodes", 1, kMostNodes))
+    settings.pattern.node_limit = *nodes;
+  if (const auto depth = request.integer("depth", 1, plies(kJobMaxDepth)))
+    settings.pattern.depth = Depth(*depth);
   settings.lines = static_cast<int>(request.integer("lines", 1, kMaxMoves).value_or(0));
+  settings.tablebase = services.tablebase(game);
   return settings;
 }
 
-std::unique_ptr<JobRunner> runner_for(const Job& job, const GameModule& game, Services& services) {
-  BatchQueue& batches = services.batches(game);
-  if (job.node_limit <= batches.most_nodes()) return std::make_unique<BatchShare>(batches);
-  return open_cpu_runner(game, {services.profile(game)}, services.options().threads);
+bool has_limit(const HttpRequest& request) {
+  return request.text("nodes") || request.text("depth");
+}
+
+OutputFormat requested_format(const HttpRequest& request) {
+  const std::string name = request.text("format").value_or("json");
+  for (const OutputFormat format : {OutputFormat::kJson, OutputFormat::kCsv, OutputFormat::kPgn}) {
+    if (name == kOutputFormatNames[static_cast<int>(format)]) return format;
+  }
+  throw InputError("format is " + in_quotes(name) + ", not json, csv or pgn");
+}
+
+// One request's feed, runner and answer.
+class ServedBatch {
+ public:
+  ServedBatch(HttpRequest& request, Services& services, HttpStream& stream, const GameModule& game,
+              PgnPositions wanted, const Job& largest_job)
+      : feed([&](const std::stop_token& /*stop*/) { return open_body(request); }, game.rules(),
+             wanted),
+        is_shared_(largest_job.node_limit <= services.batches(game).most_nodes()),
+        services_(services),
+        stream_(stream),
+        runner_(is_shared_
+                    ? std::make_unique<BatchShare>(services.batches(game))
+                    : open_cpu_runner(game, {services.profile(game)}, services.options().threads),
+                stream) {}
+
+  template <class Search>
+  void answer(std::string_view content_type, std::string beginning, Search search) {
+    std::string first_warning;
+    bool has_written = false;
+    AnalysisSinks sinks{[&](const OutputBatch& batch) {
+      stream_.write(content_type, std::exchange(beginning, {}) + batch.text);
+      has_written = true;
+    }};
+    sinks.warn = [&](int64_t line, const std::string& message) {
+      if (first_warning.empty()) first_warning = "line " + std::to_string(line) + ": " + message;
+    };
+    const AnalysisTotals totals = search(runner_, sinks);
+    if (!is_shared_) services_.metrics().cpu_nodes += static_cast<int64_t>(totals.nodes);
+    feed.check_ending();
+    if (!has_written)
+      throw InputError(first_warning.empty() ? "the body holds no position" : first_warning);
+  }
+
+  AnalysisFeed feed;
+
+ private:
+  bool is_shared_;
+  Services& services_;
+  HttpStream& stream_;
+  WatchedRunner runner_;
+};
+
+void answer_review(HttpRequest& request, Services& services, HttpStream& stream,
+                   const ReviewSettings& settings, ReviewForm form) {
+  ServedBatch batch(request, services, stream, settings.game, PgnPositions::kAllThenScript,
+                    settings.largest_job());
+  batch.answer(form.format == OutputFormat::kPgn ? "application/x-chess-pgn" : kJsonLinesType, "",
+               [&](JobRunner& runner, const AnalysisSinks& sinks) {
+                 return review_games(batch.feed, runner, settings, form, sinks);
+               });
 }
 
 }  // namespace
 
 void post_analyze(HttpRequest& request, Services& services, HttpStream& stream) {
-  const AnalysisSettings settings = requested_analysis(request);
+  request.allow_only({"game", "nodes", "depth", "lines", "format"});
   const GameModule& game = find_game(request.text("game").value_or("chess"));
-  AnalysisFeed feed([&](const std::stop_token& /*stop*/) { return open_body(request); },
-                    game.rules());
-  WatchedRunner runner(runner_for(settings.pattern, game, services), stream);
-  const AnalysisSinks sinks{[&](std::string_view lines, const AnalysisTotals& /*totals*/) {
-                              stream.write("application/x-ndjson", lines);
-                            },
-                            [](int64_t /*line*/, const std::string& /*repair*/) {}};
-  const AnalysisTotals totals = analyze_positions(feed, runner, settings, sinks);
-  if (settings.pattern.node_limit > services.batches(game).most_nodes())
-    services.metrics().cpu_nodes += static_cast<int64_t>(totals.nodes);
-  feed.check_ending();
-  if (totals.positions + totals.bad_records == 0) throw InputError("the body holds no position");
+  const AnalysisSettings settings = requested_search(request, game, services);
+  if (!has_limit(request)) throw InputError("give ?nodes=N or ?depth=D to limit the search");
+  const OutputFormat format = requested_format(request);
+  if (format == OutputFormat::kPgn)
+    return answer_review(request, services, stream, {game, settings, false}, {format});
+  const bool is_csv = format == OutputFormat::kCsv;
+  ServedBatch batch(request, services, stream, game, PgnPositions::kBeforeEachMove,
+                    settings.pattern);
+  batch.answer(is_csv ? "text/csv; charset=utf-8" : kJsonLinesType,
+               is_csv ? csv_header(settings.lines > 0) : "",
+               [&](JobRunner& runner, const AnalysisSinks& sinks) {
+                 return analyze_positions(batch.feed, runner, settings, format, sinks);
+               });
+}
+
+void post_review(HttpRequest& request, Services& services, HttpStream& stream) {
+  request.allow_only({"nodes", "depth"});
+  const GameModule& game = find_game("chess");
+  AnalysisSettings settings = requested_search(request, game, services);
+  if (!has_limit(request)) settings.pattern.node_limit = kUsualReviewNodes;
+  answer_review(request, services, stream, {game, settings, false}, {.json_has_pgn = true});
 }
 
 }  // namespace foxhound::server

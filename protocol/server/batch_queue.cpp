@@ -37,17 +37,17 @@ void BatchQueue::count_jobs(int change) {
   metrics_.waiting_jobs += change;
 }
 
-BatchQueue::Ticket BatchQueue::submit(const Job& job, Done done) {
+BatchQueue::JobNumber BatchQueue::submit(const Job& job, Done done) {
   const std::lock_guard lock(mutex_);
-  waiting_.emplace_hint(waiting_.end(), ++last_ticket_, Entry{job, std::move(done)});
+  waiting_.emplace_hint(waiting_.end(), ++last_number_, Entry{job, std::move(done)});
   count_jobs(1);
   has_jobs_.notify_one();
-  return last_ticket_;
+  return last_number_;
 }
 
-void BatchQueue::withdraw(Ticket ticket) {
+void BatchQueue::withdraw(JobNumber number) {
   const std::lock_guard lock(mutex_);
-  if (waiting_.erase(ticket) > 0) count_jobs(-1);
+  if (waiting_.erase(number) > 0) count_jobs(-1);
 }
 
 void BatchQueue::work(const std::stop_token& stop) {

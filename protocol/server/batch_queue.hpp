@@ -25,7 +25,7 @@ class BatchQueue {
   using Open = std::function<BatchDevice(const GameModule& game, const Job& largest_job)>;
   // Runs on the queue's own thread, and may do so after `withdraw`.
   using Done = std::function<void(const JobResult&)>;
-  using Ticket = uint64_t;
+  using JobNumber = uint64_t;
 
   BatchQueue(const GameModule& game, Open open, int threads, Metrics& metrics);
 
@@ -40,16 +40,16 @@ class BatchQueue {
   uint64_t nodes_within(Clock::duration time) const;
 
   // The result has the job's id.
-  Ticket submit(const Job& job, Done done);
+  JobNumber submit(const Job& job, Done done);
   // Drops the job, unless the device has it.
-  void withdraw(Ticket ticket);
+  void withdraw(JobNumber number);
 
  private:
   struct Entry {
     Job job;
     Done done;
   };
-  using Entries = std::map<Ticket, Entry>;
+  using Entries = std::map<JobNumber, Entry>;
 
   void work(const std::stop_token& stop);
   void feed(Entries& running);
@@ -70,7 +70,7 @@ class BatchQueue {
   std::mutex mutex_;
   std::condition_variable_any has_jobs_;
   Entries waiting_;
-  Ticket last_ticket_ = 0;
+  JobNumber last_number_ = 0;
   std::jthread thread_;
 };
 

@@ -15,7 +15,7 @@ inline constexpr size_t kLargestBodyMib = 16;
 inline constexpr int kMostRequestsAtOnce = 8;  // That have a body.
 
 inline constexpr std::chrono::seconds kUsualLongestSearch{60};
-inline constexpr std::chrono::seconds kShortestTurn{2};  // On a seat that another client wants.
+inline constexpr std::chrono::seconds kShortestTurn{2};  // On an engine that another client wants.
 inline constexpr std::chrono::minutes kLongestAnalysis{10};
 inline constexpr std::chrono::seconds kLongestStall{30};  // In a greeting, a request or a write.
 inline constexpr std::chrono::hours kLongestSilence{1};

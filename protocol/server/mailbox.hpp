@@ -18,7 +18,7 @@ struct News {
   std::optional<JobResult> job_result;
   std::optional<SearchReport> report;  // The latest.
   std::optional<std::string> perft_lines;
-  bool has_left_seat = false;
+  bool is_finished = false;
 };
 
 // Carries news from the thread that searches. It may outlive the client.

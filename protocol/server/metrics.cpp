@@ -22,7 +22,7 @@ std::string Metrics::prometheus_text() const {
   };
   single("foxhound_connections", "gauge", "Open connections.", connections);
   single("foxhound_waiting_jobs", "gauge", "Batched jobs that are not done.", waiting_jobs);
-  single("foxhound_busy_seats", "gauge", "Long searches under way.", busy_seats);
+  single("foxhound_busy_seats", "gauge", "Long searches under way.", busy_engines);
   single("foxhound_refusals_total", "counter", "Connections and requests refused.", refusals);
   single("foxhound_cancelled_searches_total", "counter", "Searches whose client left.",
          cancelled_searches);

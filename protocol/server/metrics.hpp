@@ -13,7 +13,7 @@ class Metrics {
 
   Count connections{0};
   Count waiting_jobs{0};
-  Count busy_seats{0};
+  Count busy_engines{0};
   Count refusals{0};
   Count cancelled_searches{0};
   Count cpu_nodes{0};

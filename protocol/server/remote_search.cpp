@@ -62,6 +62,9 @@ void RemoteSearch::start() {
   limits_ = limits_of(task_->go, setup_.position(), warnings);
   for (const std::string& warning : warnings) setup_.notify(warning);
   limits_.overhead = setup_.play_settings().move_overhead;
+  // Tables would hide how far a mate is, and make a weakened engine perfect.
+  if (!limits_.mate && !setup_.handicap().is_enabled())
+    limits_.tablebase = services_.tablebase(setup_.game());
   has_started_ = true;
   set_deadline();
   if (task_->signals.stop) return;
@@ -72,8 +75,8 @@ void RemoteSearch::start() {
   if (is_plain && limits_.nodes && *limits_.nodes <= static_cast<int64_t>(batches.most_nodes()))
     return submit_job(greater<int64_t>(*limits_.nodes, 1));
   if (const auto hard_limit = time.hard_limit(); is_plain && hard_limit) {
-    order_ = seat_order();
-    if (services_.seats().try_submit(order_)) return;
+    order_ = search_order();
+    if (services_.engines().try_submit(order_)) return;
     order_.reset();
     return submit_job(
         batches.nodes_within(lesser(time.soft_limit({}).value_or(*hard_limit), *hard_limit)));
@@ -82,12 +85,14 @@ void RemoteSearch::start() {
   const int deepest_job = setup_.game().search_style().is_monte_carlo ? 2 : 12;
   may_outgrow_job_ = is_plain && limits_.depth && *limits_.depth <= deepest_job;
   if (may_outgrow_job_) return submit_job(batches.most_nodes());
-  services_.seats().submit(order_ = seat_order());
+  services_.engines().submit(order_ = search_order());
 }
 
 bool RemoteSearch::suits_a_job() const {
   const PlaySettings& play = setup_.play_settings();
-  const bool is_solved = play.plays_perfectly && perfect_play_in(setup_.game().rules()) != nullptr;
+  const bool is_solved =
+      (play.plays_perfectly && perfect_play_in(setup_.game().rules()) != nullptr) ||
+      (limits_.tablebase != nullptr && !limits_.tablebase->rank_moves(setup_.position()).empty());
   return !task_->go.perft && !task_->is_unbounded() && !limits_.mate &&
          limits_.root_moves.empty() && play.lines == 1 && !setup_.handicap().is_enabled() &&
          !is_solved;
@@ -99,14 +104,14 @@ void RemoteSearch::submit_job(uint64_t nodes) {
   job.drawing_keys = setup_.position().drawing_keys();
   job.node_limit = nodes;
   if (limits_.depth) job.depth = Depth(clamped<int64_t>(*limits_.depth, 1, plies(kJobMaxDepth)));
-  ticket_ =
+  job_number_ =
       services_.batches(setup_.game()).submit(job, [mailbox = mailbox_](const JobResult& result) {
         mailbox->post([&](News& news) { news.job_result = result; });
       });
 }
 
-Seats::Order RemoteSearch::seat_order() const {
-  auto order = std::make_shared<SeatOrder>(setup_, mailbox_);
+EnginePool::Order RemoteSearch::search_order() const {
+  auto order = std::make_shared<SearchOrder>(setup_, mailbox_);
   order->player = player_;
   order->limits = limits_;
   order->perft_depth = task_->go.perft;
@@ -120,7 +125,7 @@ Seats::Order RemoteSearch::seat_order() const {
 void RemoteSearch::set_deadline() {
   deadline_ = limits_.start + services_.options().longest_search;
   const TimeManager time(limits_, Tuned(&services_.profile(setup_.game()).tunables));
-  // A seat keeps to the clock itself, so this falls a little later.
+  // An engine keeps to the clock itself, so this falls a little later.
   if (const auto hard_limit = time.hard_limit(); hard_limit && !is_pondering_ && !task_->go.perft)
     deadline_ =
         lesser<Clock::time_point>(deadline_, Clock::now() + *hard_limit + limits_.overhead / 4);
@@ -149,16 +154,15 @@ void RemoteSearch::read_news() {
   if (news.job_result) take_job_result(*news.job_result);
   if (news.report) {
     report_ = std::move(news.report);
-    if (!news.has_left_seat && !link_.is_backed_up())
-      link_.send(text::info_lines(*report_, setup_));
+    if (!news.is_finished && !link_.is_backed_up()) link_.send(text::info_lines(*report_, setup_));
   }
-  if (!news.has_left_seat) return;
+  if (!news.is_finished) return;
   perft_lines_ = std::move(news.perft_lines);
   is_over_ = true;
 }
 
 void RemoteSearch::take_job_result(const JobResult& result) {
-  ticket_.reset();
+  job_number_.reset();
   SearchReport& report = report_.emplace();
   report.lines = {
       {result.score, result.bound, result.depth, setup_.position().playable_part(result.moves())}};
@@ -166,7 +170,7 @@ void RemoteSearch::take_job_result(const JobResult& result) {
   report.nodes = result.nodes;
   report.elapsed = std::chrono::floor<Milliseconds>(Clock::now() - limits_.start);
   is_over_ = !may_outgrow_job_ || result.nodes < services_.batches(setup_.game()).most_nodes();
-  if (!is_over_) services_.seats().submit(order_ = seat_order());
+  if (!is_over_) services_.engines().submit(order_ = search_order());
 }
 
 void RemoteSearch::steer() {
@@ -176,7 +180,7 @@ void RemoteSearch::steer() {
     set_deadline();
   }
   if (task_->signals.stop) {
-    is_over_ = !order_ || !order_->is_seated;
+    is_over_ = !order_ || !order_->has_engine;
     if (order_) order_->signals.stop = true;
   }
   const Clock::time_point now = Clock::now();
@@ -188,9 +192,9 @@ void RemoteSearch::steer() {
 }
 
 void RemoteSearch::withdraw() {
-  if (ticket_) services_.batches(setup_.game()).withdraw(*ticket_);
-  if (order_) services_.seats().withdraw(order_);
-  ticket_.reset();
+  if (job_number_) services_.batches(setup_.game()).withdraw(*job_number_);
+  if (order_) services_.engines().withdraw(order_);
+  job_number_.reset();
   order_.reset();
 }
 
@@ -205,9 +209,7 @@ std::string RemoteSearch::last_lines() {
   if (!has_started_) return std::string(text::kNoBestMove);
   if (task_->go.perft)
     return perft_lines_.value_or("info string perft was stopped, so there is no count");
-  const SearchReport& report = best_known();
-  return text::info_lines(report, setup_) + '\n' +
-         text::best_move_line(report, setup_.position(), setup_.play_settings().style);
+  return text::answer_lines(best_known(), setup_);
 }
 
 }  // namespace foxhound::server

@@ -6,7 +6,7 @@
 
 namespace foxhound::server {
 
-// One client's `go`, as a batched job or on a seat. Destroying it cancels the work.
+// One client's `go`, as a batched job or on an engine of the pool. Destroying it cancels the work.
 class RemoteSearch {
  public:
   // `setup` stays unchanged while this lives.
@@ -16,8 +16,6 @@ class RemoteSearch {
   RemoteSearch(const RemoteSearch&) = delete;
   RemoteSearch& operator=(const RemoteSearch&) = delete;
 
-  text::Task& task() { return *task_; }
-
   // Acts on the news, the time and the task's signals. True once it has sent its last line.
   bool advance();
 
@@ -25,7 +23,7 @@ class RemoteSearch {
   void start();
   bool suits_a_job() const;
   void submit_job(uint64_t nodes);
-  Seats::Order seat_order() const;
+  EnginePool::Order search_order() const;
   void set_deadline();
   void read_news();
   void take_job_result(const JobResult& result);
@@ -43,9 +41,9 @@ class RemoteSearch {
 
   SearchLimits limits_;
   Clock::time_point deadline_;
-  std::optional<BatchQueue::Ticket> ticket_;
+  std::optional<BatchQueue::JobNumber> job_number_;
   bool may_outgrow_job_ = false;
-  Seats::Order order_;
+  EnginePool::Order order_;
 
   std::optional<SearchReport> report_;
   std::optional<std::string> perft_lines_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "protocol/service/review/chessmen.hpp"
+
 namespace foxhound::server {
 namespace {
 
@@ -15,6 +17,13 @@ std::string_view content_type_of(std::string_view name) {
   if (name.ends_with(".html")) return "text/html; charset=utf-8";
   if (name.ends_with(".css")) return "text/css; charset=utf-8";
   return name.ends_with(".svg") ? "image/svg+xml" : "text/javascript; charset=utf-8";
+}
+
+std::string with_chessmen(std::string_view file) {
+  constexpr std::string_view kPlace = "<!--chessmen-->";
+  std::string text(file);
+  const size_t at = text.find(kPlace);
+  return at == std::string::npos ? text : text.replace(at, kPlace.size(), kChessmenSvg);
 }
 
 class BodyStream final : public ByteStream {
@@ -36,6 +45,8 @@ class BodyStream final : public ByteStream {
 
 PostRoute find_post_route(std::string_view path) {
   if (path == "/analyze") return post_analyze;
+  if (path == "/review") return post_review;
+  if (path == "/games") return post_games;
   return path == "/life" ? post_life : nullptr;
 }
 
@@ -43,7 +54,7 @@ std::optional<HttpResponse> get_public(std::string_view path) {
   if (path == "/healthz") return HttpResponse{200, "text/plain", "ok\n"};
   for (const auto& [name, contents] : kPageFiles) {
     if (name == (path == "/" ? "/index.html" : path))
-      return HttpResponse{200, content_type_of(name), std::string(contents)};
+      return HttpResponse{200, content_type_of(name), with_chessmen(contents)};
   }
   return std::nullopt;
 }

@@ -9,10 +9,14 @@
 
 namespace foxhound::server {
 
+inline constexpr std::string_view kJsonLinesType = "application/x-ndjson";
+
 // Each POST route runs on a thread of its own, and throws InputError for a bad request.
 using PostRoute = void (*)(HttpRequest& request, Services& services, HttpStream& stream);
 
 void post_analyze(HttpRequest& request, Services& services, HttpStream& stream);
+void post_review(HttpRequest& request, Services& services, HttpStream& stream);
+void post_games(HttpRequest& request, Services& services, HttpStream& stream);
 void post_life(HttpRequest& request, Services& services, HttpStream& stream);
 
 // Null if there is none.

@@ -2,11 +2,14 @@
 
 #include "eval/registry/catalog.hpp"
 #include "eval/registry/solver_catalog.hpp"
+#include "protocol/service/analysis/batch_run.hpp"
 
 namespace foxhound::server {
 
 Services::Services(ServiceOptions options) : options_(std::move(options)) {
-  constexpr int kFewestSeats = 8;
+  constexpr int kFewestEngines = 8;
+  if (options_.syzygy)
+    tables_ = open_required_tables(*options_.syzygy, *all_games().front()).tablebase;
   for (const GameModule* game : all_games()) {
     games_[game].reset(new ServedGame{// NOLINT(modernize-make-unique): it cannot be moved.
                                       game->default_profile(),
@@ -17,9 +20,9 @@ Services::Services(ServiceOptions options) : options_(std::move(options)) {
   BatchQueue& chess = batches(*all_games().front());
   chess.open_now();
   has_gpu_ = chess.is_on_gpu();
-  seats_ =
-      std::make_unique<Seats>(greater(2 * options_.threads, kFewestSeats),
-                              has_gpu_ ? std::optional(options_.gpus) : std::nullopt, metrics_);
+  engines_ = std::make_unique<EnginePool>(greater(2 * options_.threads, kFewestEngines),
+                                          has_gpu_ ? std::optional(options_.gpus) : std::nullopt,
+                                          metrics_);
 }
 
 }  // namespace foxhound::server

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "protocol/server/batch_queue.hpp"
+#include "protocol/server/engine_pool.hpp"
 #include "protocol/server/limits.hpp"
-#include "protocol/server/seats.hpp"
 
 namespace foxhound::server {
 
@@ -12,6 +12,7 @@ struct ServiceOptions {
   int threads = 1;
   gpu::DeviceSelection gpus{};
   Milliseconds longest_search = kUsualLongestSearch;
+  std::optional<std::string> syzygy{};  // Folders of endgame tables.
 };
 
 class Services {
@@ -22,9 +23,13 @@ class Services {
   const ServiceOptions& options() const { return options_; }
   bool has_gpu() const { return has_gpu_; }
   Metrics& metrics() { return metrics_; }
-  Seats& seats() { return *seats_; }
+  EnginePool& engines() { return *engines_; }
   BatchQueue& batches(const GameModule& game) { return games_.at(&game)->batches; }
   const Profile& profile(const GameModule& game) const { return games_.at(&game)->profile; }
+  // Null if the game has none.
+  const Tablebase* tablebase(const GameModule& game) const {
+    return tables_ && &tables_->rules() == &game.rules() ? tables_.get() : nullptr;
+  }
 
   // Never the same twice.
   uint64_t new_player() { return ++last_player_; }
@@ -36,10 +41,11 @@ class Services {
   };
 
   ServiceOptions options_;
+  std::unique_ptr<const Tablebase> tables_;
   Metrics metrics_;
   std::map<const GameModule*, std::unique_ptr<ServedGame>> games_;
   bool has_gpu_ = false;
-  std::unique_ptr<Seats> seats_;
+  std::unique_ptr<EnginePool> engines_;
   std::atomic<uint64_t> last_player_{0};
 };
 

@@ -1,7 +1,10 @@
 #include "protocol/uci/common_commands.hpp"
 
 #include "engine/core/text.hpp"
-#include "protocol/service/analysis/analysis_json.hpp"
+#include "engine/games/chess/notation.hpp"
+#include "engine/games/chess/san.hpp"
+#include "engine/games/go/notation.hpp"
+#include "protocol/service/reporting/json.hpp"
 
 namespace foxhound::text {
 namespace {
@@ -19,6 +22,7 @@ constexpr std::string_view kProtocolHelp =
   stop | ponderhit                 End the search | start its clock
   query p1turn | gameover | result Ask about the position
   query state                      Get it, with its legal moves, as JSON
+  query san MOVE...                Write a line from it as people do
   d | eval                         Show the position | its static evaluation
   bench                            Search a fixed set of positions
   quit)";
@@ -70,20 +74,38 @@ std::string is_first_to_move(const GameRecord& game) {
   return game.rules().side(game.state()) == Side::kFirst ? "true" : "false";
 }
 
-std::string state_as_json(const GameRecord& game, MoveStyle style) {
+std::string state_as_json(const GameSetup& setup) {
+  const GameRecord& game = setup.position();
   const Rules& rules = game.rules();
-  std::string json = R"({"position":)";
-  append_json_string(json, rules.format_position(game.state()));
-  json += R"(,"p1turn":)" + is_first_to_move(game) + R"(,"result":)";
-  append_json_string(json, result_name(game));
-  json += R"(,"board":)";
-  append_json_string(json, rules.draw(game.state()));
-  json += R"(,"moves":[)";
-  for (const Move move : rules.legal_moves(game.state())) {
-    if (json.back() != '[') json += ',';
-    append_json_string(json, rules.format_move(game.state(), move, style));
+  const PackedState& state = game.state();
+  Json moves = Json::array();
+  for (const Move move : rules.legal_moves(state))
+    moves.add(rules.format_move(state, move, setup.play_settings().style));
+  Json json;
+  json.set("position", rules.format_position(state))
+      .set("p1turn", rules.side(state) == Side::kFirst)
+      .set("result", result_name(game))
+      .set("board", rules.draw(state))
+      .set("moves", std::move(moves));
+  if (rules.name() == Notation<chess::Position>::kName) json.set("check", rules.in_check(state));
+  if (setup.game().search_style().is_monte_carlo)
+    json.set("score", go::score_text(state.as<go::Position>()));
+  return json.text();
+}
+
+// The other games' moves have only one spelling.
+std::string san_line(const GameRecord& game, std::string_view moves) {
+  const Rules& rules = game.rules();
+  const bool is_chess = rules.name() == Notation<chess::Position>::kName;
+  PackedState state = game.state();
+  Json names = Json::array();
+  for (const std::string_view word : split_words(moves)) {
+    const Move move = rules.parse_move(state, word);
+    names.add(is_chess ? chess::format_san(state.as<chess::Position>(), move)
+                       : rules.format_move(state, move, {}));
+    rules.play(state, move);
   }
-  return json + "]}";
+  return names.text();
 }
 
 std::string response_to(std::string_view question, const GameSetup& setup) {
@@ -92,9 +114,10 @@ std::string response_to(std::string_view question, const GameSetup& setup) {
     if (question == "p1turn") return is_first_to_move(game);
     if (question == "gameover") return game.outcome() ? "true" : "false";
     if (question == "result") return std::string(result_name(game));
-    if (question == "state") return state_as_json(game, setup.play_settings().style);
+    if (question == "state") return state_as_json(setup);
+    if (std::string_view moves = question; take_word(moves) == "san") return san_line(game, moves);
     throw InputError("the query " + in_quotes(question) +
-                     " is not p1turn, gameover, result or state");
+                     " is not p1turn, gameover, result, state or san");
   } catch (const InputError& error) {
     // The other side waits for a response, so it gets one all the same.
     setup.notify(error.what());

@@ -1,6 +1,8 @@
 #include "protocol/uci/report_lines.hpp"
 
+#include "eval/registry/solver_catalog.hpp"
 #include "protocol/service/reporting/node_rate.hpp"
+#include "protocol/service/solve/perfect_lines.hpp"
 
 namespace foxhound::text {
 namespace {
@@ -37,6 +39,13 @@ std::string gpu_line(const OffloadCounts& counts) {
          field("sent", counts.entries_sent);
 }
 
+// In a solved game it says how far the end is.
+SearchLine shown_line(const SearchLine& line, const GameSetup& setup) {
+  if (!setup.play_settings().plays_perfectly || setup.handicap().is_enabled()) return line;
+  const Tablebase* table = perfect_play_in(setup.game().rules());
+  return table != nullptr ? played_out(line, setup.position(), *table) : line;
+}
+
 }  // namespace
 
 std::string info_lines(const SearchReport& report, const GameSetup& setup) {
@@ -44,7 +53,8 @@ std::string info_lines(const SearchReport& report, const GameSetup& setup) {
     return "info depth 0" + score_fields(report.lines.front(), setup);
   std::string lines = report.offload ? gpu_line(*report.offload) : "";
   int rank = 0;
-  for (const SearchLine& line : report.lines) {
+  for (const SearchLine& searched : report.lines) {
+    const SearchLine line = shown_line(searched, setup);
     lines += lines.empty() ? "info" : "\ninfo";
     lines += field("depth", plies(line.depth)) + field("seldepth", report.selective_depth) +
              field("multipv", ++rank) + score_fields(line, setup) + effort_fields(report) + " pv";
@@ -55,10 +65,12 @@ std::string info_lines(const SearchReport& report, const GameSetup& setup) {
   return lines;
 }
 
-std::string best_move_line(const SearchReport& report, const GameRecord& game, MoveStyle style) {
-  const std::vector<std::string> moves = game.format_line(report.lines.front().moves, style);
-  if (moves.empty()) return std::string(kNoBestMove);
-  return "bestmove " + moves[0] + (moves.size() > 1 ? " ponder " + moves[1] : "");
+std::string answer_lines(const SearchReport& report, const GameSetup& setup) {
+  const std::vector<std::string> moves = setup.position().format_line(
+      shown_line(report.lines.front(), setup).moves, setup.play_settings().style);
+  const std::string lines = info_lines(report, setup) + '\n';
+  if (moves.empty()) return lines + std::string(kNoBestMove);
+  return lines + "bestmove " + moves[0] + (moves.size() > 1 ? " ponder " + moves[1] : "");
 }
 
 std::string perft_lines(const PerftResult& result, const GameRecord& game, MoveStyle style) {

@@ -14,7 +14,8 @@ inline constexpr std::string_view kNoBestMove = "bestmove (none)";
 // The GPU's counts if it helped, then a scored line for each of the report's lines.
 std::string info_lines(const SearchReport& report, const GameSetup& setup);
 
-std::string best_move_line(const SearchReport& report, const GameRecord& game, MoveStyle style);
+// Those, and `bestmove`.
+std::string answer_lines(const SearchReport& report, const GameSetup& setup);
 
 // A `move: count` line for each branch, then the total.
 std::string perft_lines(const PerftResult& result, const GameRecord& game, MoveStyle style);

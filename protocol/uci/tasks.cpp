@@ -60,7 +60,6 @@ void Interpreter::run_task(Task& task) {
 
 std::string Interpreter::search(Task& task) {
   const GameRecord& game = session_.position();
-  const MoveStyle style = session_.play_settings().style;
   Warnings warnings;
   SearchLimits limits = limits_of(task.go, game, warnings);
   for (const std::string& warning : warnings) channel_.inform(warning);
@@ -74,7 +73,7 @@ std::string Interpreter::search(Task& task) {
   };
   const SearchReport report = session_.search(limits, task.signals, show);
   if (task.is_held()) show(report);
-  return info_lines(report, session_) + '\n' + best_move_line(report, game, style);
+  return answer_lines(report, session_);
 }
 
 std::string Interpreter::count_leaves(const Task& task) {

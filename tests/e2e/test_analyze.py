@@ -1,5 +1,6 @@
 """`foxhound analyze`, with python-chess as the reference reader."""
 
+import csv
 import gzip
 import io
 import json
@@ -11,7 +12,7 @@ import threading
 import chess
 import chess.pgn
 import pytest
-from engine_process import BINARY, PATIENCE, REFERENCE
+from engine_process import BINARY, PATIENCE, REFERENCE, run
 
 ANALYZE = [BINARY, "analyze", "--device", "cpu"]
 MATE_IN_ONE = "7k/8/6K1/8/8/8/8/1R6 w - - 0 1"
@@ -75,6 +76,29 @@ def test_reads_random_games_and_gives_legal_lines(chess960):
         assert record["bestmove"] == record["pv"][0]
         for move in record["pv"]:
             assert board.push_uci(move).uci() == move
+
+
+def test_rows_name_their_game_and_move_in_json_and_csv():
+    text = "1. e4 Ke2 *\n\n" + "".join(random_games(2, chess960=True))
+    _, (first, bad, *records), _ = analyze(text, "--nodes", "9")
+    assert (first["game"], first["ply"], first["played"], bad["game"]) == (1, 1, "e2e4", 1)
+    stream = io.StringIO(text[text.index("[") :])
+    games = enumerate(iter(lambda: chess.pgn.read_game(stream), None), start=2)
+    played = [(number, node.ply(), node.uci()) for number, g in games for node in g.mainline()]
+    assert [(row["game"], row["ply"], row["played"]) for row in records] == played
+
+    table = run("analyze", "-", "--nodes=9", "--device=cpu", "--format=csv", stdin=text).stdout
+    for row, record in zip(csv.DictReader(io.StringIO(table)), [first, bad, *records], strict=True):
+        flat = {**record, **record.get("score", {}), "pv": " ".join(record.get("pv", []))}
+        assert row == {name: str(flat.get(name, "")) for name in row}
+
+
+def test_an_id_is_kept_and_is_no_formula():
+    text = f'{MATE_IN_ONE} id "=1+1, é";\n{MATE_IN_ONE} id "-7";\n'
+    assert [row["id"] for row in analyze(text, "--movetime", "1")[1]] == ["=1+1, é", "-7"]
+    table = run("analyze", "-", "--depth=2", "--lines=2", "--format=csv", stdin=text).stdout
+    rows = [(row["id"], row["rank"]) for row in csv.DictReader(io.StringIO(table))]
+    assert rows == [("'=1+1, é", "1"), ("'=1+1, é", "2"), ("-7", "1"), ("-7", "2")]
 
 
 def test_reports_mates_and_finished_games():

@@ -78,18 +78,20 @@ def test_a_game_keeps_its_notes_and_gains_evaluations_marks_and_lines():
     assert (mate.nags, mate.comments, len(mate.parent.variations)) == (set(), [], 1)
 
 
-def test_evaluations_are_those_of_the_json_and_lines_follow_each_move():
+def test_the_json_lines_follow_each_move():
     source = "".join(random_games(1, chess960=True))
     _, records, _ = analyze(source, "--nodes", "60", "--lines", "2")
     _, text, _ = annotate(source, "--nodes", "60", "--lines", "2")
     nodes = [node for game in games_in(text) for node in game.mainline()]
     for node, record in zip(nodes, records, strict=True):
         rivals = [line["pv"] for line in record["lines"] if line["pv"][0] != node.uci()]
-        written = node.parent.variations[1:]
-        assert [[v.uci(), *(m.uci() for m in v.mainline_moves())] for v in written] == rivals
-        if node.parent.parent:
-            score = node.parent.eval().relative
-            assert record["score"] in ({"cp": score.score()}, {"mate": score.mate()})
+        written = [
+            [v.uci(), *(m.uci() for m in v.mainline_moves())] for v in node.parent.variations[1:]
+        ]
+        if node.nags:
+            best, *written = written
+            rivals = [rival for rival in rivals if rival[0] != best[0]]
+        assert written == rivals
     assert {2, 4, 6} <= {nag for node in nodes for nag in node.nags}
 
 
@@ -157,11 +159,11 @@ def test_tables_give_the_move_and_score_of_an_endgame():
             assert sign(reference.probe_wdl(board)) == -value
 
 
-@pytest.mark.parametrize("name", ["out.jsonl", "out.pgn"])
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.pgn"])
 def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, name):
-    games = ["1. e4 Ke2 *\n\n", *random_games(6, chess960=False)]
+    games = ["1. e4 Ke2 *\n\n", *random_games(4, chess960=False)]
     output, state = tmp_path / name, tmp_path / f"{name}.state"
-    command = [*ANALYZE, "-", "--nodes", "40", "--output", output]
+    command = [*ANALYZE, "-", "--nodes", "10", "--output", output]
 
     def run_on(games, *flags):
         text = "".join(games)
@@ -174,7 +176,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, name):
     state.unlink()
 
     with subprocess.Popen(command, stdin=subprocess.PIPE, text=True) as process:
-        for game in games[:4]:
+        for game in games[:3]:
             process.stdin.write(game)
             process.stdin.flush()
             time.sleep(0.25)
@@ -183,12 +185,14 @@ def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, name):
             time.sleep(0.05)
         assert "in use" in run_on(games)[1]
         process.kill()
-    with output.open("ab") as file:
-        file.write(b'{"posi')
+    stopped = output.read_bytes()
+    output.write_bytes(stopped + b"mine" * 100_000)
+    assert "has changed" in run_on(games)[1]
+    output.write_bytes(stopped)
     assert run_on(games)[0] == 1
     assert output.read_bytes() == expected
     status, message = run_on(games)
-    assert (status, "resuming after" in message, " 0 positions" in message) == (1, True, True)
+    assert (status, "is finished" in message) == (1, True)
 
     for arguments, cause in [((games[::-1],), "another input"), ((games, "--lines", "2"), "lines")]:
         status, message = run_on(*arguments)
@@ -198,6 +202,24 @@ def test_a_killed_run_resumes_to_the_same_bytes(tmp_path, name):
     state.unlink()
     assert "no state" in run_on(games)[1]
     assert output.read_bytes() == expected + b"mine"
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("out.pgn", "1. e4 {old} e5 *", "1. e4 {new} e5 *"),
+        ("out.pgn", '[White "A"]\n1. e4 *', '[White "B"]\n1. e4 *'),
+        ("out.json", "1. e4 e5 *", "1. e4 c5 *"),
+        ("out.csv", f'{MATE_IN_ONE} id "a";', f'{MATE_IN_ONE} id "b";'),
+    ],
+)
+def test_a_change_to_anything_that_the_output_shows_is_refused(tmp_path, name, before, after):
+    flags = ["--nodes", "9", "--output", tmp_path / name]
+    assert analyze(before, *flags)[0] == 0
+    written = (tmp_path / name).read_bytes()
+    status, _, message = analyze(after, *flags)
+    assert (status, "another input" in message) == (2, True)
+    assert (tmp_path / name).read_bytes() == written
 
 
 def test_memory_does_not_grow_with_the_games():

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from engine_process import run
+from engine_process import Engine, run
 
 
 def gtp(*commands):
@@ -71,6 +71,44 @@ def test_it_counts_without_dead_stones_and_passes_once_it_has_won():
     commands = ["boardsize 7", "komi 0.5", *walls("D", "E"), "play w A1", "play w pass"]
     replies = gtp(*commands, "final_status_list dead", "final_score", "genmove b")
     assert replies[-3:] == ["= A1", "= B+6.5", "= pass"]
+
+
+def test_kgs_clocks_are_taken_and_a_move_follows():
+    clocks = ["none", "absolute 60", "canadian 0 5 25", "byoyomi 0 1 3", "byoyomi 5", "fischer 1 1"]
+    replies = gtp(
+        "boardsize 3", *(f"kgs-time_settings {c}" for c in clocks), "time_left b 0 3", "genmove b"
+    )
+    assert [reply[0] for reply in replies] == list("=====??==")
+
+
+def test_lz_analyze_reports_until_the_next_command():
+    with Engine() as engine:
+        engine.send("boardsize 9", "play b E5", "7 lz-analyze w interval 5")
+        engine.until("=7")
+        engine.until("info move")
+        engine.send("8 name")
+        *_, last, blank, _ = engine.until("=8 Foxhound")
+    moves = [part.split() for part in last.split("info ")[1:]]
+    assert (blank, [int(move[11]) for move in moves]) == ("", list(range(len(moves))))
+    for move in moves:
+        assert move[:14:2] == ["move", "visits", "winrate", "prior", "lcb", "order", "pv"]
+        assert move[1] == move[13] != "E5"
+        assert 0 <= int(move[9]) <= int(move[5]) <= 10_000
+    visits = [int(move[3]) for move in moves]
+    assert visits == sorted(visits, reverse=True)
+
+
+def test_analyze_reads_sgf(tmp_path):
+    (path := tmp_path / "game.sgf").write_text("(;SZ[9]KM[0.5];B[ee];W[cc](;B[];W[gg])(;B[aa]))")
+    done = run("analyze", path, "--nodes", "8", "--device", "cpu")
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(row["ply"], row["position"], row["played"]) for row in rows] == [
+        (1, "", "E5"),
+        (2, "E5", "C7"),
+        (3, "E5 C7", "pass"),
+        (4, "E5 C7 pass", "G3"),
+    ]
+    assert "--game go19" in run("analyze", "-", "--nodes", "8", stdin=path.read_text()).stderr
 
 
 def test_it_resigns_a_lost_game_unless_cleaning_up():

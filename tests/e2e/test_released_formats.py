@@ -55,10 +55,14 @@ def test_a_finished_match_prints_its_report() -> None:
 
 
 def test_a_finished_analysis_prints_its_report() -> None:
-    done = run("analyze", "positions.epd", "--nodes=100", "--device=cpu", "--output=analysis.json")
+    analyze = ["analyze", "positions.epd", "--nodes=100", "--device=cpu", "--output=analysis.json"]
+    done = run(*analyze)
     assert done.returncode == 1, done.stderr
     assert "2 positions" in done.stderr
-    assert is_unchanged("analysis.json")
+    with Path("positions.epd").open("a") as positions:
+        positions.write("startpos\n")
+    assert "another release" in run(*analyze).stderr
+    assert is_unchanged("analysis.json") and is_unchanged("analysis.json.state")
 
 
 def test_a_perft_checkpoint_resumes() -> None:

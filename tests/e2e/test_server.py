@@ -10,7 +10,7 @@ from engine_process import PATIENCE, checked_best_move, field, notes, run, score
 from server_process import Server, wait_for
 
 GAMES = ["chess", "fox-and-hounds", "connect4", "reversi", "cube3", "cube4", "cube5", "go9"]
-SEATS = 8
+ENGINES = 8
 
 
 @pytest.fixture(scope="module")
@@ -122,11 +122,11 @@ def test_the_search_of_a_client_that_leaves_ends(go):
         wait_for(lambda: server.metric("foxhound_connections") == 1)
 
 
-def test_clients_that_hold_every_seat_shut_nobody_out():
+def test_clients_that_hold_every_engine_shut_nobody_out():
     with Server("--max-movetime", "1000000") as server:
-        for _ in range(SEATS):
+        for _ in range(ENGINES):
             server.connect().send("go infinite")
-        wait_for(lambda: server.metric("foxhound_busy_seats") == SEATS)
+        wait_for(lambda: server.metric("foxhound_busy_seats") == ENGINES)
         client = server.connect()
         checked_best_move(client.search("go movetime 100"), chess.Board())
         assert field(client.search("go depth 11 searchmoves e2e4")[-2], "depth") == "11"

@@ -3,11 +3,14 @@
 import gzip
 import json
 import random
+import socket
 
 import chess
 import pytest
-from engine_process import PATIENCE, checked_best_move, run
+from engine_process import PATIENCE, checked_best_move, field, run
 from server_process import Server, wait_for
+from syzygy_tables import TABLES, require_tables
+from test_review import SCHOLAR
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
@@ -34,12 +37,53 @@ def test_a_websocket_speaks_the_protocol(server):
         assert "longer than 64 KiB" in client.recv(PATIENCE)
 
 
-@pytest.mark.parametrize("limits", ["nodes=2000", "depth=5", "nodes=30000&lines=2"])
+@pytest.mark.parametrize("limits", ["nodes=2000", "depth=5&format=csv", "nodes=30000&lines=2"])
 @pytest.mark.parametrize("body", [BATCH, '[Event "?"]\n\n1. e4 e5 2. Nf3 *\n'], ids=["fen", "pgn"])
 def test_analyze_streams_what_the_command_prints(server, limits, body):
     flags = ("--" + limits.replace("&", " --").replace("=", " ")).split()
     expected = run("analyze", "-", *flags, stdin=body).stdout
     assert server.request(f"/analyze?{limits}", body) == (200, expected)
+
+
+def test_games_come_back_annotated_and_reviewed(server):
+    flags = ["-", "--nodes", "300", "--device", "cpu"]
+    pgn = run("analyze", *flags, "--format", "pgn", stdin=SCHOLAR).stdout
+    assert "Nf6 $4" in pgn
+    assert server.request("/analyze?nodes=300&format=pgn", SCHOLAR) == (200, pgn)
+    review = json.loads(run("review", *flags, stdin=SCHOLAR).stdout)
+    assert json.loads(server.request("/review?nodes=300", SCHOLAR)[1]) == {**review, "pgn": pgn}
+
+
+def test_tables_serve_moves_and_analyses():
+    require_tables()
+    drawn = "8/8/8/4k3/8/8/8/1N2K1N1 w - - 0 1"
+    won = "8/8/8/4k3/8/8/8/1B2K1N1 w - - 0 1"
+    with Server("--syzygy", TABLES) as server:
+        rows = server.request("/analyze?nodes=50", f"{drawn}\n{won}")[1].splitlines()
+        scores = [json.loads(row)["score"]["cp"] for row in rows]
+        assert (scores[0], scores[1] > 10_000) == (0, True)
+        lines = server.connect().search(f"position fen {won}", "go nodes 50")
+        assert int(field(lines[-2], "cp")) > 10_000
+
+
+def test_a_websocket_opens_behind_large_cookies(server):
+    with websocket(server, additional_headers={"Cookie": "a=" + "x" * 20_000}) as client:
+        client.send("isready")
+        assert client.recv(PATIENCE) == "readyok"
+
+
+def test_a_first_line_may_end_with_the_input(server):
+    client = server.connect()
+    client.socket.sendall(b"go depth 1")
+    client.socket.shutdown(socket.SHUT_WR)
+    assert client.rest()[-1].startswith("bestmove")
+    wait_for(lambda: server.metric("foxhound_connections") == 1)
+
+
+@pytest.mark.parametrize(("width", "when"), [(1_000_000, 0), (262_000, 32)])
+def test_a_pattern_that_outgrows_the_limit_is_refused(server, width, when):
+    status, text = server.request("/life?generations=1024", f"x = {width}, y = 1\n{width}o!")
+    assert (status, f"after {when} generations" in text) == (400, True)
 
 
 def test_a_large_batch_comes_back_whole_and_in_order(server):
@@ -74,7 +118,7 @@ def test_posts_are_limited_and_end_with_their_clients(server):
         ("/analyze?nodes=0", BATCH, 400, "'0'"),
         ("/analyze?nodes=1&nodes=2", BATCH, 400, "more than once"),
         ("/analyze?nodes=1&eval-file=x", BATCH, 400, "'eval-file'"),
-        ("/analyze?nodes=1&game=%zz", BATCH, 400, "hex digits"),
+        ("/analyze?nodes=1&game=%zz", BATCH, 400, "not a URL"),
         ("/analyze?nodes=1&game=draughts", BATCH, 400, "'draughts'"),
         ("/analyze?nodes=1", "", 400, "no position"),
         ("/analyze?nodes=1", gzip.compress(BATCH.encode()), 415, "compressed"),

@@ -1,6 +1,7 @@
 """`foxhound solve` on published positions, and perfect play over the protocol."""
 
 import json
+import random
 import subprocess
 import sys
 
@@ -45,6 +46,52 @@ def test_reversi_solves_the_first_ffo_positions():
 def test_the_fox_loses_in_44_plies_from_every_start():
     rows = solve("fox-and-hounds", (REFERENCE / "fox-and-hounds.epd").read_text())[1]
     assert [(row["result"], row["plies"]) for row in rows] == [("loss", 44)] * 4
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "measure"),
+    [
+        ("connect4", "2252576253462244111563365343", "score"),
+        ("fox-and-hounds", "startpos", "plies"),
+    ],
+)
+def test_all_moves_get_the_values_of_their_positions(engine, game, position, measure):
+    [row] = solve(game, position, "--all-moves")[1]
+    engine.ask(f"setoption name UCI_Variant value {game}")
+
+    def state(moves=""):
+        answer = engine.ask(f"position fen {row['position']} moves {moves}", "query state")
+        return json.loads(answer[-1].removeprefix("response "))
+
+    moves = row["moves"]
+    assert sorted(each["move"] for each in moves) == sorted(state()["moves"])
+    assert (moves[0]["result"], moves[0][measure]) == (row["result"], row[measure])
+    replies = solve(game, "\n".join(state(each["move"])["position"] for each in moves))[1]
+    values = [-r["score"] if measure == "score" else r["plies"] + 1 for r in replies]
+    assert [each[measure] for each in moves] == values
+
+
+def test_a_reversi_transcript_needs_no_passes_and_row_1_is_on_top(engine):
+    engine.ask("setoption name UCI_Variant value reversi")
+    assert engine.ask("d")[3] == "4  - - - O X - - -"
+    dice, moves, legal = random.Random(1), [], ["f5"]
+    while legal or "pass" not in moves[:-1]:
+        moves = [*moves, dice.choice(legal)] if legal else []
+        answer = engine.ask(f"position startpos moves {' '.join(moves)}", "query state")
+        state = json.loads(answer[-1].removeprefix("response "))
+        legal = state["moves"]
+    squares = [move for move in moves if move != "pass"]
+    numbered = " ".join(f"{number}. {move}" for number, move in enumerate(squares, start=1))
+    spellings = ["".join(squares) + " +2", " ".join(moves).upper() + " 33-31", numbered]
+    *rows, bad = solve("reversi", "\n".join([*spellings, "f5 d6 z9 c4"]))[1]
+    assert [row["position"] for row in rows] == [state["position"]] * 3
+    assert bad["error"].startswith("move 3: 'z9'")
+
+
+def test_fox_and_hounds_says_how_far_the_end_is(engine):
+    engine.ask("setoption name UCI_Variant value fox-and-hounds")
+    line = engine.search("go depth 1")[-2]
+    assert (field(line, "mate"), len(line.split(" pv ")[1].split())) == ("-22", 44)
 
 
 def test_bad_records_are_named_in_place():

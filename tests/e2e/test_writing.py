@@ -68,6 +68,14 @@ WRITERS = {
         ("out.pgn",),
         ("=50", "=999999999"),
         "games.pgn",
+        (b"{old}", b"{new}"),
+    ),
+    "review": Writer(
+        "review games.pgn --nodes=50 --output=out.html --puzzles=out.epd --players=out.csv " + CPU,
+        ("out.html", "out.epd", "out.csv"),
+        ("=50", "=999999999"),
+        "games.pgn",
+        (b'"A"', b'"C"'),
     ),
     "tune": Writer(
         f"tune --games=2 --parameters=list.txt --each=engine={BINARY} --each=option.Device=cpu "

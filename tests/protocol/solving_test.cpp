@@ -19,13 +19,14 @@ struct BrokenGpuSolver final : gpu::GpuSolver {
 };
 
 TEST(Solving, TheCpuAnswersEveryLineAfterAGpuFault) {
-  const std::string text = "112233\nnonsense\n2252576253462244111563365343671351441\n";
+  const std::string text =
+      "2252576253462244111563365343\nnonsense\n2252576253462244111563365343671351441\n";
   const Rules& rules = find_game("connect4").rules();
   std::vector<std::unique_ptr<Solver>> solvers;
   solvers.push_back(open_solver(rules, kLeastSolverTableMib));
   std::string expected;
   LineReader on_cpu(open_memory(text));
-  solve_positions(on_cpu, rules, solvers, [&](std::string_view json) { expected += json; });
+  solve_positions({on_cpu, rules, true}, solvers, [&](std::string_view json) { expected += json; });
 
   BrokenGpuSolver gpu;
   int faults = 0;
@@ -34,7 +35,7 @@ TEST(Solving, TheCpuAnswersEveryLineAfterAGpuFault) {
   std::string found;
   LineReader on_gpu(open_memory(text));
   const SolvingTotals totals =
-      solve_positions(on_gpu, rules, means, [&](std::string_view json) { found += json; });
+      solve_positions({on_gpu, rules, true}, means, [&](std::string_view json) { found += json; });
   EXPECT_EQ(found, expected);
   EXPECT_EQ(faults, 1);
   EXPECT_EQ(totals.positions, 2);

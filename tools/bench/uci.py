@@ -25,11 +25,13 @@ class Search:
     seconds: float = 0  # From the last command sent until `bestmove`.
     # By depth, the search as it stood when it first reported that depth.
     earlier: dict[int, "Search"] = field(default_factory=dict)
+    score: tuple[str, int] = ("cp", 0)  # Or "mate".
 
     def note(self, info: Sequence[str]) -> None:
         after = dict(pairwise(info))
         if "score" in after and "depth" in after:
             self.depth = int(after["depth"])
+            self.score = (after["score"], int(after[after["score"]]))
         if "nodes" in after and "time" in after:
             self.nodes = int(after["nodes"])
             self.reported_seconds = int(after["time"]) / 1000

@@ -20,6 +20,7 @@ Command parity_generate_command();
 Command parity_solve_command();
 Command parity_verify_command();
 Command perft_command();
+Command review_command();
 Command selfplay_command();
 Command serve_command();
 Command serve_load_command();

@@ -32,6 +32,7 @@ std::vector<Command> all_commands() {
   commands.push_back(parity_solve_command());
   commands.push_back(parity_verify_command());
   commands.push_back(perft_command());
+  commands.push_back(review_command());
   commands.push_back(selfplay_command());
   commands.push_back(export_command());
   commands.push_back(serve_command());

@@ -3,6 +3,7 @@
 
 #include "engine/core/text.hpp"
 #include "protocol/server/net/server.hpp"
+#include "tools/cli/batch_flags.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
@@ -32,7 +33,7 @@ uint16_t chosen_port(const Arguments& arguments) {
   return static_cast<uint16_t>(arguments.integer("port", 0, UINT16_MAX).value_or(kUsualPort));
 }
 
-int run_serve(const Arguments& arguments) {
+server::ServerOptions server_options(const Arguments& arguments) {
   server::ServerOptions options;
   options.address = arguments.text("host").value_or(options.address);
   options.port = chosen_port(arguments);
@@ -44,11 +45,16 @@ int run_serve(const Arguments& arguments) {
   options.services.gpus = chosen_gpus(arguments);
   if (const auto time = arguments.integer("max-movetime", 1, 24 * 3600 * 1000))
     options.services.longest_search = Milliseconds(*time);
+  options.services.syzygy = arguments.text(kSyzygyFlag.name);
   options.services.open_batches = [&](const GameModule& game, const Job& largest) {
     ChosenRunner chosen = open_runner_for(game, arguments, {game.default_profile()}, largest);
     return server::BatchDevice{std::move(chosen.jobs), chosen.is_gpu};
   };
-  run_server(options, [](const std::string& address) {
+  return options;
+}
+
+int run_serve(const Arguments& arguments) {
+  run_server(server_options(arguments), [](const std::string& address) {
     print_line("listening on " + address);
     flush_output();
   });
@@ -102,6 +108,7 @@ Command serve_command() {
        {"allow-origin", "URL", "Accept requests from this site's pages", true},
        {"max-connections", "N", "Refuse more (default: 10000)"},
        {"max-movetime", "MS", "End any search after this long (default: 60000)"},
+       kSyzygyFlag,
        kDeviceFlag,
        kGpuIdsFlag,
        kThreadsFlag},

@@ -10,59 +10,34 @@
 namespace foxhound::cli {
 namespace {
 
-using Solvers = std::vector<std::unique_ptr<Solver>>;
-
-std::optional<int64_t> solver_table_mib(const Arguments& arguments) {
+SolveSettings solve_settings(const Arguments& arguments) {
   constexpr int64_t kMostMib = 1 << 17;
-  return arguments.integer("hash", kLeastSolverTableMib, kMostMib);
-}
-
-Solvers open_solvers(const Arguments& arguments, int64_t mib) {
-  Solvers solvers(chosen_threads(arguments));
-  try {
-    for (auto& solver : solvers) solver = open_solver(chosen_game(arguments).rules(), mib);
-  } catch (const std::bad_alloc&) {
-    throw InputError("--hash: this machine cannot provide " + std::to_string(mib) +
-                     " MiB for each thread");
-  }
-  return solvers;
-}
-
-// A GPU answers a batch at a time, so `auto` leaves it out of a dialogue on standard input.
-std::unique_ptr<gpu::GpuSolver> open_chosen_gpu_solver(const Arguments& arguments, bool has_file) {
-  const Rules& rules = chosen_game(arguments).rules();
-  check_solvable(rules);
+  SolveSettings settings;
+  settings.input = arguments.operands().empty() ? "-" : arguments.operands().front();
+  settings.rules = &chosen_game(arguments).rules();
+  settings.scores_all_moves = arguments.has("all-moves");
+  settings.threads = chosen_threads(arguments);
+  settings.table_mib = arguments.integer("hash", kLeastSolverTableMib, kMostMib);
   gpu::GpuSolverOptions options{.device_id = chosen_gpu_id(arguments)};
-  if (const auto mib = solver_table_mib(arguments)) options.table_bytes = *mib << 20;
-  return open_chosen_gpu(chosen_single_device(arguments), has_file,
-                         [&] { return gpu::open_gpu_solver(rules, options); });
-}
-
-int run_solve(const Arguments& arguments) {
-  constexpr int64_t kDefaultMib = 64;
-  const RunTimer timer;
-  const Rules& rules = chosen_game(arguments).rules();
-  const std::string path = arguments.operands().empty() ? "-" : arguments.operands().front();
-  LineReader lines(path);
-  const auto gpu = open_chosen_gpu_solver(arguments, path != "-");
-  Solvers solvers;
-  if (!gpu) solvers = open_solvers(arguments, solver_table_mib(arguments).value_or(kDefaultMib));
-  const auto after_fault = [&](const gpu::GpuError& error) -> const Solvers& {
-    log_warning(std::string("the GPU failed (") + error.what() + "); going on with the CPU");
-    return solvers = open_solvers(arguments, kDefaultMib);
+  if (settings.table_mib) options.table_bytes = *settings.table_mib << 20;
+  // A GPU answers a batch at a time, so `auto` leaves it out of a dialogue on standard input.
+  settings.open_gpu = [device = chosen_single_device(arguments), settings, options] {
+    return open_chosen_gpu(device, settings.input != "-",
+                           [&] { return gpu::open_gpu_solver(*settings.rules, options); });
   };
-  const SolutionWriter write = [](std::string_view json) {
+  settings.print = [](std::string_view json) {
     print(json);
     flush_output();
   };
-  const SolvingTotals totals = gpu ? solve_positions(lines, rules, {*gpu, after_fault}, write)
-                                   : solve_positions(lines, rules, solvers, write);
-  uint64_t nodes = gpu ? gpu->nodes() : 0;
-  for (const auto& solver : solvers) nodes += solver->nodes();
-  if (totals.positions + totals.bad_records == 0) log_warning("the input holds no position");
+  return settings;
+}
+
+int run_solve(const Arguments& arguments) {
+  const RunTimer timer;
+  const SolvingTotals totals = solve_file(solve_settings(arguments));
   log_note(std::to_string(totals.positions) + " solved, " + std::to_string(totals.bad_records) +
-           " bad, " + std::to_string(nodes) + " nodes, " + with_decimals(timer.seconds(), 3) +
-           " seconds");
+           " bad, " + std::to_string(totals.nodes) + " nodes, " +
+           with_decimals(timer.seconds(), 3) + " seconds");
   return totals.bad_records == 0 ? kExitOk : kExitCheckFailed;
 }
 
@@ -73,6 +48,7 @@ Command solve_command() {
           "Find the exact value of each position of a file, or of standard input",
           "[FILE]",
           {kGameFlag,
+           {"all-moves", "", "Also give the exact value of every move"},
            {"hash", "MiB", "Each thread's table (default: 64), or the GPU's (8192)"},
            kDeviceFlag,
            kGpuIdFlag,

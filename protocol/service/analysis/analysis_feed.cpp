@@ -1,7 +1,6 @@
 #include "protocol/service/analysis/analysis_feed.hpp"
 
-#include <zlib.h>
-
+#include "book/io/bytes.hpp"
 #include "book/pgn/pgn_script.hpp"
 
 namespace foxhound {
@@ -11,13 +10,33 @@ namespace {
 constexpr size_t kMostItemsAhead = 32'768;
 constexpr size_t kMostExtraBytesAhead = size_t{16} << 20;
 
+std::string details_of(const PositionEntry& entry) {
+  std::string details = entry.id + '\n';
+  append_number(details, entry.game_number);
+  append_number(details, code(entry.played));
+  append_number(details, entry.style.chess960);
+  if (!entry.error.empty()) append_number(details, entry.line);
+  if (entry.game) {
+    const DrawingKeys history = entry.game->drawing_keys();
+    for (int i = 0; i < static_cast<int>(history.count); ++i)
+      append_number(details, history.keys[i]);
+    append_number(details, entry.game->has_repeated());
+  }
+  if (entry.script) {
+    const std::vector<PgnAnnotation> none(entry.script->plies.size());
+    details += format_script(*entry.script, none, "");
+  }
+  return details;
+}
+
 AnalysisItem item_after(FeedPlace place, PositionEntry entry) {
   std::string text;
   if (entry.game) text = entry.game->rules().format_position(entry.game->state());
   // With its terminator, so that an item with no text counts too.
   const std::string& summary = entry.game ? text : entry.error;
   place.checksum =
-      crc32_z(place.checksum, reinterpret_cast<const Bytef*>(summary.c_str()), summary.size() + 1);
+      checksum({summary.c_str(), summary.size() + 1}, static_cast<uint32_t>(place.checksum));
+  place.details = checksum(details_of(entry), static_cast<uint32_t>(place.details));
   ++place.items;
   size_t extra_bytes = entry.script ? entry.script->bytes : 0;
   for (const std::string& warning : entry.warnings)
@@ -63,14 +82,21 @@ void AnalysisFeed::wait() {
   changed_.wait(lock, [this] { return has_ended_ || !ready_.empty(); });
 }
 
-bool AnalysisFeed::skip_to(FeedPlace place) {
+FeedPlace AnalysisFeed::skip(uint64_t items) {
   FeedPlace reached;
-  while (reached.items < place.items && !is_drained_) {
+  while (reached.items < items && !is_drained_) {
     wait();
     if (const AnalysisItem* item = try_take()) reached = item->place;
   }
   if (is_drained_) check_ending();
-  return reached == place;
+  return reached;
+}
+
+bool AnalysisFeed::has_more() {
+  wait();
+  if (try_take() == nullptr) return false;
+  --next_taken_;
+  return true;
 }
 
 void AnalysisFeed::check_ending() const {

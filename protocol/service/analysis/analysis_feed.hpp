@@ -11,10 +11,11 @@
 
 namespace foxhound {
 
-// How far an input has been read, and a checksum of what it held up to there.
+// How far an input has been read, and checksums of what it held up to there.
 struct FeedPlace {
   uint64_t items = 0;
-  uint64_t checksum = 0;
+  uint64_t checksum = 0;  // Of the positions and errors.
+  uint64_t details = 0;   // Of all else that the output shows or depends on.
 
   bool operator==(const FeedPlace&) const = default;
 };
@@ -42,8 +43,10 @@ class AnalysisFeed {
   AnalysisItem* try_take();
   // Sleeps until an item is ready or the input has ended.
   void wait();
-  // Drops the first items. False if they are not those that led to `place`.
-  bool skip_to(FeedPlace place);
+  // Drops the first items, or all if there are fewer, and says where that leads.
+  FeedPlace skip(uint64_t items);
+  // Waits until it can tell whether another item will come.
+  bool has_more();
   // Whether try_take has found the end of the input.
   bool is_drained() const { return is_drained_; }
   // Once it is drained: throws the fault, if any, that ended the input early.

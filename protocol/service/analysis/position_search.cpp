@@ -24,10 +24,18 @@ PositionSearch::PositionSearch(const GameRecord& game, const AnalysisSettings& s
   if (!is_screening_ && !candidates_.empty()) next_job_ = 1;
 }
 
+PositionSearch::PositionSearch(const GameRecord& game, const AnalysisSettings& settings, Move move,
+                               Depth depth)
+    : game_(game), settings_(settings), depth_(depth), next_job_(1) {
+  if (settings.tablebase != nullptr) ranking_ = settings.tablebase->rank_moves(game);
+  candidates_.emplace_back().moves = {move};
+}
+
 size_t PositionSearch::wanted_lines() const { return std::max(settings_.lines, 1); }
 
 void PositionSearch::next_job(Job& job) {
   job = settings_.pattern;
+  job.depth = depth_;
   job.scope = TableScope::kPrivate;
   job.id = next_job_++;
   ++running_;

@@ -11,7 +11,6 @@ struct AnalysisSettings {
   Job pattern;                           // The kind and limits of a position's search.
   int lines = 0;                         // How many moves get a line. Zero is one, and no list.
   const Tablebase* tablebase = nullptr;  // This and `lines` need a selective search.
-  bool annotates_games = false;
 };
 
 struct PositionAnalysis {
@@ -25,6 +24,8 @@ class PositionSearch {
  public:
   // Both must outlive it.
   PositionSearch(const GameRecord& game, const AnalysisSettings& settings);
+  // Searches one legal move alone, so that its line has this depth.
+  PositionSearch(const GameRecord& game, const AnalysisSettings& settings, Move move, Depth depth);
 
   // Whether next_job may be called. If not, take() may change that.
   bool has_job() const { return next_job_ <= candidates_.size(); }
@@ -44,6 +45,7 @@ class PositionSearch {
 
   const GameRecord& game_;
   const AnalysisSettings& settings_;
+  Depth depth_ = settings_.pattern.depth;
   RootRanking ranking_;
   std::vector<SearchLine> candidates_;  // Job n is for the nth, and job 0 for the position.
   bool is_screening_ = false;

@@ -1,6 +1,8 @@
 // The lines that `solve` reads and writes.
 #pragma once
 
+#include <span>
+
 #include "book/io/line_reader.hpp"
 #include "engine/core/rules.hpp"
 #include "engine/solve/solver.hpp"
@@ -8,14 +10,23 @@
 namespace foxhound {
 
 struct SolveRecord {
-  PackedState state;
-  std::string error_json;  // Empty for a good record.
+  // The position, and then the one after each of `moves`. None for a bad record.
+  std::vector<PackedState> positions;
+  std::optional<std::vector<Move>> moves;  // If every move is to be scored.
+  std::string error_json;
+};
+
+struct SolveInput {
+  LineReader& lines;
+  const Rules& rules;
+  bool scores_all_moves = false;
 };
 
 // Skips blank lines and remarks. `solver` judges whether a position is within reach.
-std::optional<SolveRecord> read_solve_record(LineReader& lines, const Rules& rules,
-                                             const Solver& solver);
+std::optional<SolveRecord> read_solve_record(const SolveInput& input, const Solver& solver);
 
-std::string solution_json(const Rules& rules, const PackedState& state, const Solution& solution);
+// There is a solution for each of its positions.
+std::string solution_json(const Rules& rules, const SolveRecord& record,
+                          std::span<const Solution> solutions);
 
 }  // namespace foxhound

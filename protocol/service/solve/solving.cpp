@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "eval/registry/solver_catalog.hpp"
-#include "protocol/service/solve/solve_lines.hpp"
+#include "protocol/service/reporting/log.hpp"
 
 namespace foxhound {
 namespace {
@@ -37,11 +37,9 @@ class Solving {
     try {
       uint64_t number = 0;
       while (const std::optional<SolveRecord> record = next_record(number)) {
-        const bool is_good = record->error_json.empty();
-        deliver(number,
-                is_good ? solution_json(rules_, record->state, solver.solve(record->state))
-                        : record->error_json,
-                is_good);
+        std::vector<Solution> solutions;
+        for (const PackedState& state : record->positions) solutions.push_back(solver.solve(state));
+        deliver(number, solution_json(rules_, *record, solutions), !solutions.empty());
       }
     } catch (...) {
       const std::lock_guard lock(output_mutex_);
@@ -91,9 +89,10 @@ class Solving {
 std::exception_ptr read_solve_batch(const Solving::Source& source, std::deque<SolveRecord>& batch) {
   constexpr size_t kLargestBatch = 1 << 17;
   try {
-    while (batch.size() < kLargestBatch) {
+    for (size_t positions = 0; positions < kLargestBatch;) {
       std::optional<SolveRecord> record = source();
       if (!record) break;
+      positions += greater<size_t>(record->positions.size(), 1);
       batch.push_back(std::move(*record));
     }
   } catch (const InputError&) {
@@ -105,33 +104,44 @@ std::exception_ptr read_solve_batch(const Solving::Source& source, std::deque<So
 std::string solve_batch(const std::deque<SolveRecord>& batch, const Rules& rules,
                         gpu::GpuSolver& gpu, SolvingTotals& totals) {
   std::vector<PackedState> positions;
-  for (const SolveRecord& record : batch) {
-    if (record.error_json.empty()) positions.push_back(record.state);
-  }
-  const std::vector<Solution> solutions = gpu.solve(positions);
-  totals.positions += positions.size();
-  totals.bad_records += batch.size() - positions.size();
-  std::string json;
-  auto next = solutions.begin();
   for (const SolveRecord& record : batch)
-    json +=
-        record.error_json.empty() ? solution_json(rules, record.state, *next++) : record.error_json;
+    positions.insert(positions.end(), record.positions.begin(), record.positions.end());
+  const std::vector<Solution> solutions = gpu.solve(positions);
+  std::string json;
+  std::span<const Solution> rest = solutions;
+  for (const SolveRecord& record : batch) {
+    ++(record.positions.empty() ? totals.bad_records : totals.positions);
+    json += solution_json(rules, record, rest.first(record.positions.size()));
+    rest = rest.subspan(record.positions.size());
+  }
   return json;
+}
+
+std::vector<std::unique_ptr<Solver>> open_solvers(const SolveSettings& settings, size_t mib) {
+  std::vector<std::unique_ptr<Solver>> solvers(settings.threads);
+  try {
+    for (auto& solver : solvers) solver = open_solver(*settings.rules, mib);
+  } catch (const std::bad_alloc&) {
+    throw InputError("--hash: this machine cannot provide " + std::to_string(mib) +
+                     " MiB for each thread");
+  }
+  return solvers;
 }
 
 }  // namespace
 
-SolvingTotals solve_positions(LineReader& lines, const Rules& rules,
+SolvingTotals solve_positions(const SolveInput& input,
                               std::span<const std::unique_ptr<Solver>> solvers,
                               const SolutionWriter& write) {
-  return Solving([&] { return read_solve_record(lines, rules, *solvers.front()); }, rules, write)
+  return Solving([&] { return read_solve_record(input, *solvers.front()); }, input.rules, write)
       .run(solvers);
 }
 
-SolvingTotals solve_positions(LineReader& lines, const Rules& rules, const GpuSolving& means,
+SolvingTotals solve_positions(const SolveInput& input, const GpuSolving& means,
                               const SolutionWriter& write) {
+  const Rules& rules = input.rules;
   const std::unique_ptr<Solver> judge = open_solver(rules, 0);
-  const Solving::Source read = [&] { return read_solve_record(lines, rules, *judge); };
+  const Solving::Source read = [&] { return read_solve_record(input, *judge); };
   SolvingTotals totals;
   std::deque<SolveRecord> batch;
   std::exception_ptr file_fault;
@@ -152,6 +162,26 @@ SolvingTotals solve_positions(LineReader& lines, const Rules& rules, const GpuSo
     totals = {totals.positions + more.positions, totals.bad_records + more.bad_records};
   }
   if (file_fault) std::rethrow_exception(file_fault);
+  return totals;
+}
+
+SolvingTotals solve_file(const SolveSettings& settings) {
+  constexpr size_t kUsualMib = 64;
+  check_solvable(*settings.rules);
+  LineReader lines(settings.input);
+  const SolveInput input{lines, *settings.rules, settings.scores_all_moves};
+  const std::unique_ptr<gpu::GpuSolver> gpu = settings.open_gpu();
+  std::vector<std::unique_ptr<Solver>> solvers;
+  if (!gpu) solvers = open_solvers(settings, settings.table_mib.value_or(kUsualMib));
+  const auto after_fault = [&](const gpu::GpuError& error) {
+    log_warning(std::string("the GPU failed (") + error.what() + "); going on with the CPU");
+    return std::span(solvers = open_solvers(settings, kUsualMib));
+  };
+  SolvingTotals totals = gpu ? solve_positions(input, {*gpu, after_fault}, settings.print)
+                             : solve_positions(input, solvers, settings.print);
+  totals.nodes = gpu ? gpu->nodes() : 0;
+  for (const auto& solver : solvers) totals.nodes += solver->nodes();
+  if (totals.positions + totals.bad_records == 0) log_warning("the input holds no position");
   return totals;
 }
 

@@ -11,8 +11,8 @@
 
 namespace foxhound::server {
 
-struct SeatOrder {
-  SeatOrder(const GameSetup& setup, std::shared_ptr<Mailbox> to)
+struct SearchOrder {
+  SearchOrder(const GameSetup& setup, std::shared_ptr<Mailbox> to)
       : game(setup.game()),
         position(setup.position()),
         play(setup.play_settings()),
@@ -24,32 +24,32 @@ struct SeatOrder {
   PlaySettings play;
   Handicap handicap;
   std::shared_ptr<Mailbox> mailbox;
-  uint64_t player = 0;  // A seat keeps its table for as long as this stays the same.
+  uint64_t player = 0;  // An engine keeps its table for as long as this stays the same.
   SearchLimits limits;
   std::optional<int64_t> perft_depth;
   bool may_use_gpu = false;
 
   SearchSignals signals;
-  std::atomic<bool> is_seated{false};
+  std::atomic<bool> has_engine{false};
 };
 
 // Any thread may call it.
-class Seats {
+class EnginePool {
  public:
-  using Order = std::shared_ptr<SeatOrder>;
+  using Order = std::shared_ptr<SearchOrder>;
 
-  // With `gpus`, one more seat has a team on them.
-  Seats(int count, const std::optional<gpu::DeviceSelection>& gpus, Metrics& metrics);
-  ~Seats();
+  // With `gpus`, one more engine has a team on them.
+  EnginePool(int count, const std::optional<gpu::DeviceSelection>& gpus, Metrics& metrics);
+  ~EnginePool();
 
-  // False if every seat is taken.
+  // False if every engine is taken.
   bool try_submit(const Order& order);
   // While it waits, a search that has had its turn is stopped.
   void submit(const Order& order);
   void withdraw(const Order& order);
 
  private:
-  struct Seat {
+  struct Engine {
     DeviceSettings device;
     Order order{};
     uint64_t last_player = 0;
@@ -60,17 +60,17 @@ class Seats {
     bool has_gpu() const { return device.choice != DeviceChoice::kCpu; }
   };
 
-  bool seat_if_free(const Order& order);
-  void assign(Seat& seat, Order order);
-  void work(Seat& seat, const std::stop_token& stop);
+  bool assign_if_free(const Order& order);
+  void assign(Engine& engine, Order order);
+  void work(Engine& engine, const std::stop_token& stop);
   void make_room(const std::stop_token& stop);
 
   Metrics& metrics_;
   std::mutex mutex_;
   std::condition_variable_any has_waiters_;
   std::list<Order> waiting_;
-  std::list<Seat> seats_;
-  std::jthread usher_;
+  std::list<Engine> engines_;
+  std::jthread preempter_;
 };
 
 }  // namespace foxhound::server
