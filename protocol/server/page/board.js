@@ -1,5 +1,6 @@
-// Draws a position, and turns clicks, taps and keys into one of the engine's legal moves.
-import { ARROWS, find, make } from "./dom.js";
+// Draws a position, and turns clicks, taps, drags and keys into one of the engine's legal moves.
+import { ARROWS, find, make, shape } from "./dom.js";
+import { allowDragging } from "./drag.js";
 import { CHESS_MEN } from "./games.js";
 
 /**
@@ -10,19 +11,24 @@ import { CHESS_MEN } from "./games.js";
  * @property {string[]} moves Those that the user may play now.
  * @property {string} lastMove
  * @property {boolean} isTurned
+ * @property {boolean | undefined} firstIsChecked Undefined if neither king is in check.
+ *
+ * @typedef {object} DrawnCell
+ * @property {string} name
+ * @property {string} label
+ * @property {HTMLButtonElement} button
+ * @property {boolean} showsMove
  */
 
-const SVG = "http://www.w3.org/2000/svg";
+const PROMOTIONS = "qrbn";
 
 /**
  * @param {import("./games.js").Piece} piece
  * @returns {SVGElement}
  */
 function drawing(piece) {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("viewBox", "0 0 100 100");
-  svg.classList.add(piece.isFirst ? "first" : "second");
-  svg.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#${piece.shape}`);
+  const svg = shape("svg", { viewBox: "0 0 100 100", class: piece.isFirst ? "first" : "second" });
+  svg.append(shape("use", { href: `#${piece.shape}` }));
   return svg;
 }
 
@@ -31,25 +37,33 @@ export class Board {
   constructor(onMove) {
     this.onMove = onMove;
     this.element = find("board", HTMLElement);
+    /** @type {View | undefined} */
+    this.view = undefined;
+    // The cell that a step would start from.
     this.chosen = "";
-    /** @type {HTMLButtonElement[]} */
-    this.buttons = [];
+    /** @type {DrawnCell[]} */
+    this.cells = [];
     this.cursor = 0;
+    allowDragging(this.element, (name) => this.choose(name), (name) => {
+      if (name !== this.chosen && !this.moveTo(name)) this.choose("");
+    });
+    // Only the keyboard focuses a cell, so that after a click the arrow keys step through the game.
+    this.element.onmousedown = (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    };
   }
 
-  /**
-   * @param {View} view
-   * @param {string} chosen The cell that a step would start from.
-   */
-  draw(view, chosen = "") {
+  /** @param {View} view */
+  draw(view) {
     const hadFocus = this.element.contains(document.activeElement);
-    this.chosen = chosen;
-    this.buttons = [];
+    this.view = view;
+    this.cells = [];
     const grids = view.look.read(view.diagram);
     if (view.isTurned) grids[0].reverse().forEach((row) => row.reverse());
     this.element.replaceChildren(...grids.map((rows) => this.grid(view, rows)));
     this.moveCursor(this.cursor, hadFocus);
-    this.offer(view.moves.includes("pass") ? [["Pass", "pass"]] : []);
+    this.choose("");
   }
 
   /**
@@ -63,18 +77,25 @@ export class Board {
     grid.className = "grid";
     grid.style.setProperty("--columns", String(width));
     rows.forEach((row, y) => row.forEach((cell, x) => {
-      const button = this.button(view, cell, width);
+      const drawn = this.addCell(view, cell, width);
+      const { classList, dataset } = drawn.button;
       // Where a column's cells share a name, only the ends of its pile are marked.
       const [above, below] = [rows[y - 1]?.[x], rows[y + 1]?.[x]];
       const isPile = (above ?? below).name === cell.name;
-      if (isPile && (cell.piece || (below && !below.piece))) button.classList.remove("legal");
-      if (isPile && (!cell.piece || above?.piece)) button.classList.remove("last");
+      if (isPile && (cell.piece || (below && !below.piece))) drawn.showsMove = false;
+      if (isPile && (!cell.piece || above?.piece)) classList.remove("last");
       const edges = { left: x === 0, right: x === width - 1, top: !above, bottom: !below };
-      for (const [edge, isOn] of Object.entries(edges)) button.classList.toggle(edge, isOn);
-      button.classList.toggle("dark", (x + y) % 2 === 1);
-      if (!isPile && (edges.left || edges.bottom)) button.dataset.label = cell.name;
-      grid.append(button);
+      for (const [edge, isOn] of Object.entries(edges)) classList.toggle(edge, isOn);
+      classList.toggle("dark", (x + y) % 2 === 1);
+      if (!isPile && (edges.left || edges.bottom)) dataset.label = cell.name;
+      grid.append(drawn.button);
     }));
+    if (view.look.style === "go") {
+      const ruler = (/** @type {string} */ kind, /** @type {string[]} */ names) =>
+        Object.assign(make("div", ...names.map((name) => make("span", name))), { className: kind });
+      grid.append(ruler("columns", rows[0].map(({ name }) => name[0])),
+        ruler("rows", rows.map(([{ name }]) => name.slice(1))));
+    }
     return grid;
   }
 
@@ -82,38 +103,88 @@ export class Board {
    * @param {View} view
    * @param {Cell} cell
    * @param {number} width
-   * @returns {HTMLButtonElement}
+   * @returns {DrawnCell}
    */
-  button(view, { name, piece }, width) {
+  addCell(view, { name, piece }, width) {
     const { steps, sides } = view.look;
-    const moves = view.moves.filter((move) =>
-      steps ? this.chosen !== "" && move.startsWith(this.chosen + name) : move === name);
     const isMovable = steps && view.moves.some((move) => move.startsWith(name));
+    const isChecked = piece?.shape === "king" && piece.isFirst === view.firstIsChecked;
     const lastCells = steps ? [view.lastMove.slice(0, 2), view.lastMove.slice(2, 4)] : [view.lastMove];
     const button = piece ? make("button", drawing(piece)) : make("button");
     const contents = piece ? `, ${sides[piece.isFirst ? 0 : 1]} ${piece.shape}` : "";
-    button.setAttribute("aria-label", name + contents + (moves.length > 0 ? ", legal move" : ""));
+    const drawn = { name, label: name + contents + (isChecked ? ", in check" : ""), button, showsMove: true };
     button.dataset.cell = button.title = name;
     button.className = "cell";
-    button.classList.toggle("legal", moves.length > 0);
-    button.classList.toggle("movable", isMovable && this.chosen === "");
-    button.classList.toggle("chosen", name === this.chosen);
+    button.classList.toggle("movable", isMovable);
+    button.classList.toggle("check", isChecked);
     button.classList.toggle("last", lastCells.includes(name));
-    const place = this.buttons.push(button) - 1;
+    const place = this.cells.push(drawn) - 1;
     button.onclick = () => {
       this.cursor = place;
-      if (moves.length === 1) this.onMove(moves[0]);
-      else if (moves.length > 1) this.offer(moves.map((move) => [CHESS_MEN[move[4]], move]))[0].focus();
-      else this.draw(view, isMovable && name !== this.chosen ? name : "");
+      if (!this.moveTo(name)) this.choose(isMovable && name !== this.chosen ? name : "");
     };
     button.onkeydown = (event) => {
       const arrow = ARROWS[event.key];
       if (!arrow) return;
       event.preventDefault();
       const next = place + arrow[0] + arrow[1] * width;
-      if (this.buttons[next]) this.moveCursor(next, true);
+      if (this.cells[next]) this.moveCursor(next, true);
     };
-    return button;
+    return drawn;
+  }
+
+  /** @type {(name: string) => string[]} */
+  movesTo(name) {
+    const steps = this.view?.look.steps;
+    return (this.view?.moves ?? []).filter((move) =>
+      steps ? this.chosen !== "" && move.slice(0, 4) === this.chosen + name : move === name);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {boolean} Whether any move goes there.
+   */
+  moveTo(name) {
+    const moves = this.movesTo(name).sort((a, b) => PROMOTIONS.indexOf(a[4]) - PROMOTIONS.indexOf(b[4]));
+    if (moves.length === 1) this.onMove(moves[0]);
+    if (moves.length > 1) this.offer(moves.map((move) => [CHESS_MEN[move[4]], move]))[0].focus();
+    return moves.length > 0;
+  }
+
+  /** @param {string} chosen */
+  choose(chosen) {
+    this.chosen = chosen;
+    for (const { name, label, button, showsMove } of this.cells) {
+      const isLegal = this.movesTo(name).length > 0;
+      button.setAttribute("aria-label", label + (isLegal ? ", legal move" : ""));
+      button.classList.toggle("legal", isLegal && showsMove);
+      button.classList.toggle("chosen", name === chosen);
+    }
+    this.offer(this.view?.moves.includes("pass") ? [["Pass", "pass"]] : []);
+  }
+
+  /**
+   * As an arrow, or a ring where a move names one cell.
+   * @param {string} move
+   */
+  showBest(move) {
+    this.element.querySelector("#arrow")?.remove();
+    for (const { name, button, showsMove } of this.cells) {
+      button.classList.toggle("best", name === move && showsMove);
+    }
+    if (!this.view?.look.steps) return;
+    const [[x1, y1], [x2, y2]] = [move.slice(0, 2), move.slice(2, 4)].map((name) => {
+      const place = this.cells.findIndex((cell) => cell.name === name);
+      return [(place % 8) + 0.5, Math.floor(place / 8) + 0.5];
+    });
+    const arrow = shape("svg", { id: "arrow", viewBox: "0 0 8 8", role: "img" });
+    arrow.setAttribute("aria-label", `Best: ${move}`);
+    const neck = Math.hypot(x2 - x1, y2 - y1) - 0.42;
+    arrow.append(shape("path", {
+      d: `M.2-.09H${neck}v-.17l.42 .26-.42 .26v-.17H.2z`,
+      transform: `translate(${x1} ${y1}) rotate(${(180 / Math.PI) * Math.atan2(y2 - y1, x2 - x1)})`,
+    }));
+    this.element.firstElementChild?.append(arrow);
   }
 
   /**
@@ -122,9 +193,9 @@ export class Board {
    * @param {boolean} takesFocus
    */
   moveCursor(place, takesFocus) {
-    this.cursor = Math.min(place, this.buttons.length - 1);
-    this.buttons.forEach((button, each) => { button.tabIndex = each === this.cursor ? 0 : -1; });
-    if (takesFocus) this.buttons[this.cursor].focus({ preventScroll: true });
+    this.cursor = Math.min(place, this.cells.length - 1);
+    this.cells.forEach(({ button }, each) => { button.tabIndex = each === this.cursor ? 0 : -1; });
+    if (takesFocus) this.cells[this.cursor].button.focus({ preventScroll: true });
   }
 
   /**
@@ -135,8 +206,8 @@ export class Board {
   offer(choices) {
     const buttons = choices.map(([label, move]) => {
       const button = make("button", label[0].toUpperCase() + label.slice(1));
-      button.onclick = () => {
-        this.moveCursor(this.cursor, true);
+      button.onclick = ({ detail: clicks }) => {
+        this.moveCursor(this.cursor, clicks === 0);
         this.onMove(move);
       };
       return button;

@@ -25,6 +25,27 @@ export function make(tag, ...children) {
 }
 
 /**
+ * @param {string} tag Of SVG.
+ * @param {Record<string, string | number>} attributes
+ * @returns {SVGElement}
+ */
+export function shape(tag, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  return made;
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function saveFile(name, text) {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(make("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/**
  * @param {string} id
  * @param {string} text
  */

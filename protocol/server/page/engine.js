@@ -19,6 +19,21 @@ export function serverUrl(path) {
   return url;
 }
 
+/**
+ * @param {string} path
+ * @param {Blob | string} body
+ * @returns {Promise<any[]>} The answer's JSON lines.
+ */
+export async function postForLines(path, body) {
+  const response = await fetch(serverUrl(path), { method: "POST", body });
+  const lines = (await response.text()).trim().split("\n").map((line) => JSON.parse(line));
+  if (!response.ok) throw new Error(lines[0].error);
+  return lines;
+}
+
+// The engine's word that a position or a move is bad.
+export class Refusal extends Error {}
+
 export class Engine {
   constructor() {
     /** @type {WebSocket | undefined} */
@@ -42,6 +57,20 @@ export class Engine {
       socket.send(text);
     }
     return new Promise((resolve, reject) => this.questions.push({ last, onLine, resolve, reject }));
+  }
+
+  /**
+   * @param {string[]} setup The commands to send first.
+   * @param {string} question
+   * @param {string[]} notes Gets what the engine says besides.
+   * @returns {Promise<any>} The response, which is JSON.
+   */
+  async query(setup, question, notes = []) {
+    const response = await this.ask([...setup, `query ${question}`], "response", (line) => {
+      notes.push(line.slice("info string ".length));
+    });
+    if (response === "response none") throw new Refusal(notes[0]);
+    return JSON.parse(response.slice("response ".length));
   }
 
   stop() {

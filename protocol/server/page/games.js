@@ -81,6 +81,7 @@ const foxOrHound = twoKinds("Fh", ["fox", "hound"]);
 /** @type {Record<string, Look>} */
 export const GAMES = {
   chess: look("Chess", "chess", ["White", "Black"], grids(chessMan)),
+  chess960: look("Chess960", "chess", ["White", "Black"], grids(chessMan)),
   "fox-and-hounds": look("Fox and Hounds", "fox", ["Fox", "Hounds"], grids(foxOrHound)),
   connect4: look("Connect Four", "connect4", ["Red", "Yellow"]),
   reversi: look("Reversi", "reversi", ["Black", "White"]),
