@@ -1,5 +1,6 @@
 """Every command that writes files, put through every way to lose one."""
 
+import gzip
 import os
 import resource
 import subprocess
@@ -15,9 +16,12 @@ INPUTS = {
     "book.epd": b"startpos moves e2e4\nstartpos moves d2d4\nstartpos moves c2c4\n",
     "glider.rle": b"x = 3, y = 3\nbo$2bo$3o!\n",
     "run.games": (ROOT / "tests/released/0.1/run.games").read_bytes(),
+    "net.nnue": gzip.decompress((ROOT / "tests/released/0.1/net.nnue.gz").read_bytes()),
+    "engine.sh": f'#!/bin/sh\nexec "{BINARY}"\n'.encode(),
     "list.txt": b"Move Overhead, int, 10, 0, 100, 5, 0.002\n",
 }
 CPU = "--device=cpu --threads=1"
+OUTSIDE = "engine=./engine.sh option.Device=cpu option.Hash=1"
 GAMES = f"--book=book.epd --nodes=20 --max-plies=8 --seed=1 {CPU}"
 
 
@@ -64,21 +68,38 @@ WRITERS = {
         f"perft --depth=3 --checkpoint=out.state {CPU}", ("out.state",), ("depth=3", "depth=12")
     ),
     "analyze": Writer(
-        f"analyze games.pgn --nodes=50 --output=out.pgn {CPU}",
+        f"analyze games.pgn --nodes=50 --eval-file=net.nnue --output=out.pgn {CPU}",
         ("out.pgn",),
         ("=50", "=999999999"),
         "games.pgn",
         (b"{old}", b"{new}"),
     ),
     "review": Writer(
-        "review games.pgn --nodes=50 --output=out.html --puzzles=out.epd --players=out.csv " + CPU,
-        ("out.html", "out.epd", "out.csv"),
+        "review games.pgn --nodes=50 --eval-file=net.nnue --output=out.html "
+        f"--players=out.csv --puzzles=out.epd {CPU}",
+        ("out.html", "out.csv", "out.epd"),
         ("=50", "=999999999"),
         "games.pgn",
         (b'"A"', b'"C"'),
     ),
+    "match": Writer(
+        f"match --first={OUTSIDE.replace(' ', ' --first=')} --second=eval-file=net.nnue "
+        f"--games=2 --pgn=out.pgn --state=out.state {GAMES}",
+        ("out.pgn", "out.state"),
+        ("games=2", "games=2000000"),
+        "book.epd",
+        (b"c2c4", b"c2c3"),
+    ),
+    "tournament": Writer(
+        f"tournament --player={OUTSIDE.replace(' ', ',')} --player=eval-file=net.nnue "
+        f"--games=2 --pgn=out.pgn --state=out.state --html=out.html {GAMES}",
+        ("out.pgn", "out.state", "out.html"),
+        ("games=2", "games=2000000"),
+        "book.epd",
+        (b"c2c4", b"c2c3"),
+    ),
     "tune": Writer(
-        f"tune --games=2 --parameters=list.txt --each=engine={BINARY} --each=option.Device=cpu "
+        f"tune --games=2 --parameters=list.txt --each={OUTSIDE.replace(' ', ' --each=')} "
         f"--output=out.txt --plot=out.svg --state=out.state {GAMES}",
         ("out.txt", "out.svg", "out.state"),
         ("games=2", "games=2000000"),
@@ -94,6 +115,7 @@ def _among_the_inputs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     for name, contents in INPUTS.items():
         Path(name).write_bytes(contents)
+    Path("engine.sh").chmod(0o755)
     os.mkfifo("pipe")
     Path("folder").mkdir()
 
@@ -164,7 +186,9 @@ def test_a_second_run_is_refused_until_the_first_is_gone(name: str) -> None:
             assert (status, "in use" in errors) == (2, True), errors
         finally:
             first.kill()
-    assert "in use" not in attempt(writer.command())[1]
+    # An engine that was just being started holds the files until its program is loaded.
+    while "in use" in attempt(writer.command())[1]:
+        assert time.monotonic() < deadline
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -181,12 +205,23 @@ def test_a_full_disk_costs_nothing(name: str) -> None:
 
 
 @pytest.mark.parametrize("name", [name for name in WRITERS if WRITERS[name].edit])
-def test_a_changed_input_is_not_resumed(name: str) -> None:
+def test_a_changed_input_net_engine_or_option_is_not_resumed(name: str) -> None:
     writer = WRITERS[name]
     succeed(writer.command())
     assert writer.edit
-    Path(writer.source).write_bytes(INPUTS[writer.source].replace(*writer.edit))
-    expect_refusal(writer.command(), "other")
+    changes = {
+        writer.source: INPUTS[writer.source].replace(*writer.edit),
+        "net.nnue": (ROOT / "eval/chess/default.nnue").read_bytes(),
+        "engine.sh": INPUTS["engine.sh"] + b"# A later version.\n",
+    }
+    for path, contents in changes.items():
+        if path in writer.call:
+            Path(path).write_bytes(contents)
+            expect_refusal(writer.command(), "other")
+            Path(path).write_bytes(INPUTS[path])
+    if "Hash=1" in writer.call:
+        expect_refusal(writer.command("Hash=1", "Hash=2"), "other")
+    succeed(writer.command())
 
 
 @pytest.mark.parametrize("name", WRITERS)
