@@ -56,8 +56,8 @@ def test_games_come_back_annotated_and_reviewed(server):
 
 def test_tables_serve_moves_and_analyses():
     require_tables()
-    drawn = "8/8/8/4k3/8/8/8/1N2K1N1 w - - 0 1"
-    won = "8/8/8/4k3/8/8/8/1B2K1N1 w - - 0 1"
+    drawn = "7k/8/8/7P/8/8/8/K7 w - - 0 1"
+    won = "8/8/8/4k3/8/8/8/1R2K3 w - - 0 1"
     with Server("--syzygy", TABLES) as server:
         rows = server.request("/analyze?nodes=50", f"{drawn}\n{won}")[1].splitlines()
         scores = [json.loads(row)["score"]["cp"] for row in rows]
