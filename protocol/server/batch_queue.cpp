@@ -18,7 +18,7 @@ BatchQueue::BatchQueue(const GameModule& game, Open open, int threads, Metrics& 
 void BatchQueue::open_now() {
   Job largest;
   largest.node_limit = most_nodes_;
-  BatchDevice device = open_(game_, largest);
+  ChosenRunner device = open_(game_, largest);
   runner_ = std::move(device.jobs);
   is_on_gpu_ = device.is_gpu;
   if (device.is_gpu) width_ = greater<size_t>(runner_->appetite() / 4, 1);

@@ -10,19 +10,15 @@
 #include "engine/search/jobs/job.hpp"
 #include "engine/search/jobs/limits.hpp"
 #include "protocol/server/metrics.hpp"
+#include "protocol/service/devices/chosen_runner.hpp"
 
 namespace foxhound::server {
-
-struct BatchDevice {
-  std::unique_ptr<JobRunner> jobs;
-  bool is_gpu = false;
-};
 
 // One game's short jobs from all clients, first come first served. A connection has one job at a
 // time, which makes that fair. Any thread may call it.
 class BatchQueue {
  public:
-  using Open = std::function<BatchDevice(const GameModule& game, const Job& largest_job)>;
+  using Open = std::function<ChosenRunner(const GameModule& game, const Job& largest_job)>;
   // Runs on the queue's own thread, and may do so after `withdraw`.
   using Done = std::function<void(const JobResult&)>;
   using JobNumber = uint64_t;

@@ -17,6 +17,7 @@ import chess.pgn
 import chess.syzygy
 import pytest
 from engine_process import BINARY, PATIENCE, run
+from server_process import wait_for
 from syzygy_tables import TABLES, require_tables, sign
 
 FOXHOUND = f"cmd={BINARY},option.Device=cpu,option.Hash=1"
@@ -80,13 +81,6 @@ def games_in(path):
     return games
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def zermelo_ratings(games):
     """The maximum-likelihood ratings by Zermelo's iteration, which the product does not use."""
     points, met = collections.Counter(), collections.defaultdict(list)
@@ -110,7 +104,7 @@ def test_a_round_robin_killed_twice_has_each_game_once_and_the_likeliest_ratings
     Path("pgn").touch()
     for written in (8, 24):
         with subprocess.Popen([BINARY, *event, "--games=12"]) as process:
-            wait_until(lambda n=written: Path("pgn").read_text().count("[Event") >= n)
+            wait_for(lambda n=written: Path("pgn").read_text().count("[Event") >= n)
             process.kill()
     result = report(*event, "--games=16")
     games = games_in("pgn")
@@ -194,7 +188,7 @@ def test_a_hung_engine_behind_a_launcher_is_ended(ending):
     launcher = "engine=sh,arg=-c,arg=a/engine hang; true"
     event = players(f"{launcher},tc={600 if ending else 1}", "nodes=1")
     with subprocess.Popen([BINARY, *event], stdout=subprocess.DEVNULL) as process:
-        wait_until(lambda: Path("pids").exists() and Path("pids").read_text())
+        wait_for(lambda: Path("pids").exists() and Path("pids").read_text())
         if ending:
             process.send_signal(ending)
     deadline = time.monotonic() + 30

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from random import Random
 
 from .command_line import positive, run
-from .uci import BenchError
+from .uci import BenchError, read_through
 
 COLOURS = ("black", "white")
 KOMI = 7.5
@@ -30,14 +30,8 @@ class Process:
     def lines(self, command: str, last: str) -> list[str]:
         """The answer, through the first line that starts with `last`."""
         assert self._process.stdin
-        assert self._process.stdout
         print(command, file=self._process.stdin, flush=True)
-        lines = []
-        for line in self._process.stdout:
-            lines.append(line.strip())
-            if line.startswith(last):
-                return lines
-        raise BenchError(f"{self._name} exited after `{command}`")
+        return read_through(self._process, last, f"{self._name} exited after `{command}`")
 
     def gtp(self, command: str) -> str:
         reply = " ".join(self.lines(command, "\n")).strip()

@@ -16,6 +16,17 @@ class BenchError(Exception):
     """The measurement cannot go on."""
 
 
+def read_through(process: subprocess.Popen[str], last: str, fault: str) -> list[str]:
+    """The lines through the first that starts with `last`. If none comes, raises `fault`."""
+    assert process.stdout
+    lines = []
+    for line in process.stdout:
+        lines.append(line.strip())
+        if line.startswith(last):
+            return lines
+    raise BenchError(fault)
+
+
 @dataclass
 class Search:
     move: str = ""
@@ -111,10 +122,4 @@ class Engine:
                 print(f"{self.name}: {line.removeprefix('info string ')}", file=sys.stderr)
 
     def _read_through(self, word: str) -> list[str]:
-        assert self._process.stdout
-        lines = []
-        for line in self._process.stdout:
-            lines.append(line.strip())
-            if line.startswith(word):
-                return lines
-        raise BenchError(f"{self.name} exited before `{word}`")
+        return read_through(self._process, word, f"{self.name} exited before `{word}`")

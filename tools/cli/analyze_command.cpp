@@ -64,10 +64,7 @@ SuiteSettings suite_settings(const Arguments& arguments) {
   settings.limits.nodes = arguments.integer("nodes", 1, std::numeric_limits<int64_t>::max());
   settings.limits.depth = arguments.integer("depth", 1, plies(Depth::kMax));
   settings.limits.move_time = chosen_move_time(arguments);
-  settings.print = [](std::string_view json) {
-    print(json);
-    flush_output();
-  };
+  settings.print = print_at_once;
   return settings;
 }
 

@@ -6,7 +6,6 @@
 #include "protocol/service/reporting/log.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/runner_choice.hpp"
 #include "tools/cli/summary.hpp"
 
 namespace foxhound::cli {
@@ -56,14 +55,10 @@ BatchSettings batch_settings(const Arguments& arguments, const GameModule& game,
   settings.move_time = chosen_move_time(arguments);
   settings.threads = chosen_threads(arguments);
   settings.open_runner = [&arguments](const Profile& profile, const Job& largest_job) {
-    ChosenRunner chosen =
-        open_chosen_runner(arguments, {profile}, largest_job, !arguments.has("no-service-lookups"));
-    return OpenedRunner{std::move(chosen.jobs), chosen.gpu, chosen.description};
+    return open_chosen_runner(arguments, {profile}, largest_job,
+                              !arguments.has("no-service-lookups"));
   };
-  settings.print = [](std::string_view text) {
-    print(text);
-    flush_output();
-  };
+  settings.print = print_at_once;
   settings.show_progress = [line = std::make_shared<ProgressLine>()](const std::string& text) {
     line->show(text);
   };

@@ -75,7 +75,7 @@ int run_batch_bench(const Arguments& arguments) {
        .job = bench_job(arguments),
        .positions = arguments.integer("positions", 1, kMostPositions).value_or(kDefaultPositions),
        .seed = chosen_seed(arguments),
-       .device = {chosen_device(arguments), chosen_gpus(arguments), chosen_threads(arguments)},
+       .device = chosen_devices(arguments),
        .service_lookups = !arguments.has("no-service-lookups"),
        .checks = arguments.has("check")});
   const bool json = arguments.has(kJsonFlag.name);

@@ -6,7 +6,6 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/program.hpp"
-#include "tools/cli/runner_choice.hpp"
 #include "tools/cluster/leader.hpp"
 #include "tools/cluster/post.hpp"
 #include "tools/perft/perft_device.hpp"

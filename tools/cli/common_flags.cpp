@@ -6,6 +6,7 @@
 
 #include "engine/search/root/parallel_search.hpp"
 #include "eval/registry/catalog.hpp"
+#include "tools/cluster/leader.hpp"
 
 namespace foxhound::cli {
 
@@ -35,6 +36,10 @@ int chosen_threads(const Arguments& arguments) {
   return static_cast<int>(arguments.integer(kThreadsFlag.name, 1, kMost).value_or(cores));
 }
 
+DeviceRequest chosen_devices(const Arguments& arguments) {
+  return {chosen_device(arguments), chosen_gpus(arguments), chosen_threads(arguments)};
+}
+
 DeviceRequest chosen_single_device(const Arguments& arguments) {
   // GCC 12 frees a member in nested braces twice if a later one throws.
   const gpu::DeviceSelection gpus{{chosen_gpu_id(arguments)}};
@@ -54,6 +59,17 @@ JobKind chosen_job_kind(const Arguments& arguments) {
   const std::optional<size_t> kind =
       arguments.choice(kSearchFlag.name, {"static", "quiescence", "selective", "minimax"});
   return kind ? JobKind(*kind) : JobKind::kSelective;
+}
+
+ChosenRunner open_chosen_runner(const Arguments& arguments, const std::vector<Profile>& profiles,
+                                const Job& largest_job, bool service_lookups) {
+  const GameModule& game = chosen_game(arguments);
+  if (game.search_style().is_monte_carlo && largest_job.kind == JobKind::kMinimax)
+    throw InputError("--search minimax does not apply to Go, which is searched by playouts");
+  if (arguments.leader == nullptr)
+    return open_runner_on(chosen_devices(arguments), game, profiles, largest_job, service_lookups);
+  auto jobs = arguments.leader->open_runner(profiles.front(), largest_job);
+  return {std::move(jobs), nullptr, arguments.leader->has_gpu(), arguments.leader->description()};
 }
 
 }  // namespace foxhound::cli

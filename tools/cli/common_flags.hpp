@@ -4,7 +4,7 @@
 #include "engine/search/jobs/game_module.hpp"
 #include "engine/search/jobs/job.hpp"
 #include "gpu/runtime/devices.hpp"
-#include "protocol/service/devices/device_choice.hpp"
+#include "protocol/service/devices/chosen_runner.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace foxhound {
@@ -30,12 +30,18 @@ DeviceChoice chosen_device(const Arguments& arguments);
 int chosen_gpu_id(const Arguments& arguments);
 gpu::DeviceSelection chosen_gpus(const Arguments& arguments);
 int chosen_threads(const Arguments& arguments);
-// The three together, for work that takes one GPU.
+// The three together, for work on any number of GPUs or on one.
+DeviceRequest chosen_devices(const Arguments& arguments);
 DeviceRequest chosen_single_device(const Arguments& arguments);
 uint64_t chosen_seed(const Arguments& arguments);
 Profile chosen_profile(const Arguments& arguments);
 JobKind chosen_job_kind(const Arguments& arguments);
 // The perft command reads them, and so does each rank of foxhound-mpi.
 PerftSettings perft_settings(const Arguments& arguments);
+
+// Opens the runner that --game, --device, --gpu-id and --threads ask for.
+// No job will have a higher depth or node limit than `largest_job`.
+ChosenRunner open_chosen_runner(const Arguments& arguments, const std::vector<Profile>& profiles,
+                                const Job& largest_job, bool service_lookups = true);
 
 }  // namespace foxhound::cli

@@ -1,9 +1,9 @@
+#include "engine/core/stopwatch.hpp"
 #include "protocol/service/reporting/log.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
-#include "tools/play/games/run_timer.hpp"
 #include "tools/play/selfplay/export.hpp"
 
 namespace foxhound::cli {

@@ -27,9 +27,11 @@ void flush_output() {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) fail_output();
 }
 
-void print_line_at_once(std::string_view text) {
-  print_line(text);
+void print_at_once(std::string_view text) {
+  print(text);
   flush_output();
 }
+
+void print_line_at_once(std::string_view text) { print_at_once(std::string(text) + '\n'); }
 
 }  // namespace foxhound::cli

@@ -15,6 +15,7 @@ class OutputError : public std::system_error {
 void print(std::string_view text);
 void print_line(std::string_view text);
 void flush_output();
+void print_at_once(std::string_view text);
 void print_line_at_once(std::string_view text);
 
 }  // namespace foxhound::cli

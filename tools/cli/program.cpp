@@ -99,10 +99,7 @@ int run_joined_command(std::span<const char* const> words) {
 int dispatch(std::span<const char* const> words) {
   const std::string_view first = words.empty() ? "" : words.front();
   if (words.empty()) {
-    text::converse(std::cin, [](std::string_view lines) {
-      print(lines);
-      flush_output();
-    });
+    text::converse(std::cin, print_at_once);
   } else if (first == "--help" || first == "-h" || first == "help") {
     print_overview();
   } else if (first == "--version") {

@@ -7,7 +7,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/runner_choice.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/load/load.hpp"
 
@@ -46,18 +45,16 @@ server::ServerOptions server_options(const Arguments& arguments) {
   if (const auto time = arguments.integer("max-movetime", 1, 24 * 3600 * 1000))
     options.services.longest_search = Milliseconds(*time);
   options.services.syzygy = arguments.text(kSyzygyFlag.name);
-  options.services.open_batches = [&](const GameModule& game, const Job& largest) {
-    ChosenRunner chosen = open_runner_for(game, arguments, {game.default_profile()}, largest);
-    return server::BatchDevice{std::move(chosen.jobs), chosen.is_gpu};
+  options.services.open_batches = [device = chosen_devices(arguments)](const GameModule& game,
+                                                                       const Job& largest) {
+    return open_runner_on(device, game, {game.default_profile()}, largest);
   };
   return options;
 }
 
 int run_serve(const Arguments& arguments) {
-  run_server(server_options(arguments), [](const std::string& address) {
-    print_line("listening on " + address);
-    flush_output();
-  });
+  run_server(server_options(arguments),
+             [](const std::string& address) { print_line_at_once("listening on " + address); });
   return kExitOk;
 }
 

@@ -1,3 +1,4 @@
+#include "engine/core/stopwatch.hpp"
 #include "eval/registry/solver_catalog.hpp"
 #include "protocol/service/reporting/log.hpp"
 #include "protocol/service/solve/solving.hpp"
@@ -5,7 +6,6 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
-#include "tools/play/games/run_timer.hpp"
 
 namespace foxhound::cli {
 namespace {
@@ -25,10 +25,7 @@ SolveSettings solve_settings(const Arguments& arguments) {
     return open_chosen_gpu(device, settings.input != "-",
                            [&] { return gpu::open_gpu_solver(*settings.rules, options); });
   };
-  settings.print = [](std::string_view json) {
-    print(json);
-    flush_output();
-  };
+  settings.print = print_at_once;
   return settings;
 }
 

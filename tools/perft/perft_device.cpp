@@ -1,11 +1,11 @@
 #include "tools/perft/perft_device.hpp"
 
+#include "engine/core/stopwatch.hpp"
 #include "engine/core/text.hpp"
 #include "eval/registry/perft_catalog.hpp"
 #include "gpu/perft/gpu_perft.hpp"
 #include "protocol/service/reporting/log.hpp"
 #include "tools/cluster/leader.hpp"
-#include "tools/play/games/run_timer.hpp"
 
 namespace foxhound {
 namespace {

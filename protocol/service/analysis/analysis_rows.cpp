@@ -1,6 +1,6 @@
 #include "protocol/service/analysis/analysis_rows.hpp"
 
-#include "protocol/service/reporting/csv.hpp"
+#include "protocol/service/reporting/escaping.hpp"
 
 namespace foxhound {
 namespace {

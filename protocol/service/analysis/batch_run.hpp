@@ -3,21 +3,15 @@
 #pragma once
 
 #include "book/syzygy/syzygy.hpp"
-#include "gpu/runtime/batch_runner.hpp"
 #include "protocol/service/analysis/position_search.hpp"
 #include "protocol/service/analysis/resumable_output.hpp"
+#include "protocol/service/devices/chosen_runner.hpp"
 
 namespace foxhound {
 
 enum class OutputFormat { kJson, kPgn, kCsv, kHtml };
 
 inline constexpr std::string_view kOutputFormatNames[] = {"json", "pgn", "csv", "html"};
-
-struct OpenedRunner {
-  std::unique_ptr<JobRunner> jobs;
-  gpu::BatchRunner* gpu = nullptr;  // The same object as `jobs`, if that runs on a GPU here.
-  std::string description;
-};
 
 struct BatchSettings {
   std::string input;
@@ -30,7 +24,7 @@ struct BatchSettings {
   std::optional<Milliseconds> move_time;
   int threads = 1;
 
-  std::function<OpenedRunner(const Profile& profile, const Job& largest_job)> open_runner;
+  std::function<ChosenRunner(const Profile& profile, const Job& largest_job)> open_runner;
   std::function<void(std::string_view text)> print;
   std::function<void(const std::string& text)> show_progress;
 };
@@ -85,7 +79,7 @@ class BatchRun {
   std::optional<ResumableOutput> output_;
   AnalysisTotals earlier_;
   bool has_work_ = true;
-  OpenedRunner runner_;
+  ChosenRunner runner_;
   AnalysisSinks sinks_;
 };
 

@@ -11,7 +11,7 @@ struct ChosenRunner {
   std::unique_ptr<JobRunner> jobs;
   gpu::BatchRunner* gpu = nullptr;  // The same object as `jobs`, if that runs on a GPU here.
   bool is_gpu = false;
-  std::string description;  // Such as "the CPU with 16 threads".
+  std::string description{};  // Such as "the CPU with 16 threads".
 };
 
 // By choose_device. No job will have a higher depth or node limit than `largest_job`.

@@ -5,7 +5,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "protocol/service/reporting/csv.hpp"
+#include "protocol/service/reporting/escaping.hpp"
 
 namespace foxhound {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "book/io/plain_text.hpp"
 #include "book/pgn/pgn_text.hpp"
 #include "engine/core/board_text.hpp"
 #include "engine/core/text.hpp"
+#include "protocol/service/reporting/escaping.hpp"
 #include "protocol/service/review/chessmen.hpp"
 
 namespace foxhound {
@@ -55,18 +55,6 @@ constexpr std::string_view kTallyHeads =
     "<th>Accuracy<th>Average loss<th class=m1 title=Inaccuracies>?!"
     "<th class=m2 title=Mistakes>?<th class=m3 title=Blunders>??";
 
-std::string html_text(std::string_view text) {
-  std::string escaped;
-  for (const char letter : as_utf8(text)) {
-    if (std::string_view("<>&\"'").find(letter) != std::string_view::npos) {
-      escaped += "&#" + std::to_string(letter) + ';';
-    } else {
-      escaped += letter >= 0 && letter < ' ' ? ' ' : letter;
-    }
-  }
-  return escaped;
-}
-
 void put_tally(std::ostream& html, const MoveTally& tally) {
   html << "<td>" << (tally.moves > 0 ? one_decimal(tally.accuracy()) + '%' : "") << "<td>"
        << (tally.moves > 0 ? one_decimal(tally.average_loss()) : "") << "<td>" << tally.inaccuracies
@@ -114,7 +102,7 @@ void put_comments(std::ostream& html, const PgnScript::Words& words) {
     if (depth > 0 || !word.starts_with('{')) continue;
     const std::string_view text = trim(std::string_view(word).substr(1, word.size() - 2));
     const bool is_command = text.starts_with("[%") && text.ends_with(']');
-    if (!is_command) html << "<q>" << html_text(text) << "</q> ";
+    if (!is_command) html << "<q>" << escape_markup(text) << "</q> ";
   }
 }
 
@@ -203,16 +191,16 @@ std::string html_beginning() {
 
 std::string review_html(const ReviewedGame& game) {
   std::ostringstream html;
-  html << "<section class=game><h2>" << game.number << ". " << html_text(game.tag("White"))
-       << " &ndash; " << html_text(game.tag("Black")) << ", " << game.script.result
+  html << "<section class=game><h2>" << game.number << ". " << escape_markup(game.tag("White"))
+       << " &ndash; " << escape_markup(game.tag("Black")) << ", " << game.script.result
        << "</h2>\n<p class=faint>";
   for (const char* name : {"Event", "Site", "Date"}) {
     if (const std::string value = game.tag(name); !value.starts_with('?'))
-      html << html_text(value) << " &nbsp; ";
+      html << escape_markup(value) << " &nbsp; ";
   }
   html << "</p>\n<table><tr><th>Player" << kTallyHeads << '\n';
   for (const Side side : {chess::kWhite, chess::kBlack})
-    put_tally(html << "<tr><td>" << html_text(game.name_of(side)), game.sides[index(side)]);
+    put_tally(html << "<tr><td>" << escape_markup(game.name_of(side)), game.sides[index(side)]);
   html << "</table>\n";
   if (!game.moves.empty()) put_graph(html, game);
   put_moves(html, game);
@@ -228,7 +216,7 @@ std::string review_html(const ReviewedGame& game) {
 }
 
 std::string html_error(const std::string& message) {
-  return "<section><p class=error>" + html_text(message) + "</p></section>\n";
+  return "<section><p class=error>" + escape_markup(message) + "</p></section>\n";
 }
 
 std::string html_ending(const PlayerTotals& totals) {
@@ -236,7 +224,7 @@ std::string html_ending(const PlayerTotals& totals) {
   html << "<section id=players><h2>Players</h2><table><tr><th>Player<th>Games<th>Points"
        << kTallyHeads << '\n';
   for (const PlayerTotals::Player& player : totals.ranked()) {
-    html << "<tr><td>" << html_text(player.name) << "<td>" << player.games << "<td>"
+    html << "<tr><td>" << escape_markup(player.name) << "<td>" << player.games << "<td>"
          << one_decimal(static_cast<double>(player.half_points) / 2);
     put_tally(html, player.tally);
   }

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "tools/play/games/run_timer.hpp"
+#include "engine/core/stopwatch.hpp"
 #include "tools/play/match/event_files.hpp"
 #include "tools/play/match/fresh_openings.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "book/pgn/pgn_game.hpp"
 #include "book/pgn/pgn_text.hpp"
-#include "tools/play/games/report_text.hpp"
+#include "protocol/service/reporting/report_text.hpp"
 
 namespace foxhound {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "tools/play/games/run_timer.hpp"
+#include "engine/core/stopwatch.hpp"
 
 namespace foxhound {
 namespace {

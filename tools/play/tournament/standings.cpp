@@ -6,7 +6,7 @@
 
 #include "book/io/plain_text.hpp"
 #include "protocol/service/reporting/log.hpp"
-#include "tools/play/games/report_text.hpp"
+#include "protocol/service/reporting/report_text.hpp"
 
 namespace foxhound {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "protocol/service/reporting/json.hpp"
-#include "tools/play/games/report_text.hpp"
+#include "protocol/service/reporting/report_text.hpp"
 
 namespace foxhound {
 namespace {

@@ -4,9 +4,9 @@
 #include <unordered_map>
 
 #include "book/io/state_file.hpp"
+#include "engine/core/stopwatch.hpp"
 #include "tools/play/games/game_loop.hpp"
 #include "tools/play/games/openings.hpp"
-#include "tools/play/games/run_timer.hpp"
 #include "tools/play/tune/spsa.hpp"
 
 namespace foxhound {
