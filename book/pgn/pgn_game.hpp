@@ -1,3 +1,4 @@
+// A game as PGN holds it, and how that is written. Any text is safe in tag values and comments.
 #pragma once
 
 #include <string>
@@ -7,6 +8,27 @@
 #include "engine/games/chess/notation.hpp"
 
 namespace foxhound {
+
+struct PgnNote {
+  enum class Kind { kComment, kGlyph };
+
+  Kind kind;
+  std::string text;  // A comment without its braces, or a glyph such as $14.
+};
+
+// Turns marks such as !?, +- or $14 into glyphs, and those that have no glyph into a comment.
+void append_marks(std::vector<PgnNote>& notes, std::string_view marks);
+
+void append_pgn_tag(std::string& text, std::string_view name, std::string_view value);
+
+// After a space, or on a new line if this one is full.
+void append_pgn_word(std::string& text, const std::string& word);
+
+// In braces, and with its line breaks.
+std::string format_pgn_comment(std::string comment);
+
+// Black's move has no number if it directly follows White's.
+std::string format_numbered_move(const chess::Position& position, Move move, bool follows_move);
 
 struct PgnTag {
   std::string name;
@@ -29,8 +51,7 @@ struct PgnGame {
 };
 
 // The game in PGN's export format, with a blank line after it. The seven standard tags come first,
-// and Result, Variant, SetUp and FEN come from the game itself. Any text is safe in tag values and
-// comments; tag names must be PGN symbols.
+// and Result, Variant, SetUp and FEN come from the game itself. Tag names must be PGN symbols.
 std::string format_pgn(const PgnGame& game);
 
 }  // namespace foxhound

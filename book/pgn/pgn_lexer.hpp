@@ -4,7 +4,6 @@
 
 #include "book/io/line_reader.hpp"
 #include "book/pgn/pgn_game.hpp"
-#include "book/pgn/pgn_notes.hpp"
 
 namespace foxhound {
 

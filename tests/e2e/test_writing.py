@@ -171,6 +171,10 @@ def test_a_file_of_another_kind_stays(name: str, output: str) -> None:
     expect_refusal(WRITERS[name].command(), output)
 
 
+def test_the_experiments_check_their_plot_before_they_need_a_gpu() -> None:
+    expect_refusal([BINARY, "experiments", "--plot=games.pgn"], "games.pgn")
+
+
 @pytest.mark.skipif(not Path("/proc/locks").exists(), reason="the system does not list its locks")
 @pytest.mark.parametrize("name", WRITERS)
 def test_a_second_run_is_refused_until_the_first_is_gone(name: str) -> None:

@@ -8,7 +8,7 @@
 #include "tools/cli/program.hpp"
 #include "tools/cluster/leader.hpp"
 #include "tools/cluster/post.hpp"
-#include "tools/perft/perft_device.hpp"
+#include "tools/perft/perft_tasks.hpp"
 
 namespace foxhound::cli {
 namespace {

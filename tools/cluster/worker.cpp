@@ -9,9 +9,9 @@ namespace foxhound::cluster {
 namespace {
 
 // A worker's end of the post, which notes its dismissal.
-class Desk {
+class Mailbox {
  public:
-  explicit Desk(Post& post) : post_(post) {}
+  explicit Mailbox(Post& post) : post_(post) {}
 
   std::atomic<bool> is_dismissed{false};
 
@@ -32,7 +32,7 @@ class Desk {
 // the games that have ended.
 class RemoteOrganiser final : public Organiser {
  public:
-  RemoteOrganiser(Desk& desk, size_t appetite) : desk_(desk), appetite_(appetite) {}
+  RemoteOrganiser(Mailbox& mailbox, size_t appetite) : mailbox_(mailbox), appetite_(appetite) {}
 
   std::optional<GameOrder> next_game() override {
     // Play ends if this gives nothing while no game is in progress.
@@ -51,14 +51,14 @@ class RemoteOrganiser final : public Organiser {
   }
 
   bool keep_going() override {
-    if (std::optional<Letter> letter = desk_.try_receive()) {
+    if (std::optional<Letter> letter = mailbox_.try_receive()) {
       is_asking_ = false;
       was_refused_ = !letter->has_more();
       for (; letter->has_more(); ++held_)
         orders_.push_back({letter->take<uint64_t>(), take_opening(*letter)});
     }
     if (!is_asking_ && (!ended_.empty() || (!was_refused_ && held_ < appetite_))) ask();
-    return !desk_.is_dismissed;
+    return !mailbox_.is_dismissed;
   }
 
  private:
@@ -66,11 +66,11 @@ class RemoteOrganiser final : public Organiser {
     Letter letter{0, Subject::kGames};
     letter.put<uint64_t>(appetite_ - held_);
     for (const PlayedGame& game : std::exchange(ended_, {})) put_game(letter, game);
-    desk_.send(std::move(letter));
+    mailbox_.send(std::move(letter));
     is_asking_ = true;
   }
 
-  Desk& desk_;
+  Mailbox& mailbox_;
   size_t appetite_;
   std::deque<GameOrder> orders_;
   size_t held_ = 0;  // Ordered or in progress.
@@ -81,11 +81,11 @@ class RemoteOrganiser final : public Organiser {
 
 class RankWorker {
  public:
-  RankWorker(Desk& desk, const Devices& devices) : desk_(desk), devices_(devices) {}
+  RankWorker(Mailbox& mailbox, const Devices& devices) : mailbox_(mailbox), devices_(devices) {}
 
   void run() {
-    while (!desk_.is_dismissed) {
-      if (std::optional<Letter> letter = desk_.try_receive()) {
+    while (!mailbox_.is_dismissed) {
+      if (std::optional<Letter> letter = mailbox_.try_receive()) {
         obey(*letter);
       } else if (unfinished_ > 0) {
         run_jobs();
@@ -108,7 +108,7 @@ class RankWorker {
   }
 
   void report_ready(uint64_t appetite, bool is_gpu) {
-    desk_.send(Letter{0, Subject::kReady}.put(appetite).put(is_gpu));
+    mailbox_.send(Letter{0, Subject::kReady}.put(appetite).put(is_gpu));
   }
 
   void open_runner(Letter& letter) {
@@ -129,27 +129,28 @@ class RankWorker {
     Letter results{0, Subject::kResults};
     for (JobResult result; runner_->try_collect(result); --unfinished_) results.put(result);
     if (results.bytes.empty()) return runner_->wait();
-    desk_.send(std::move(results));
+    mailbox_.send(std::move(results));
   }
 
   void count(Letter& letter) {
     const auto depth = letter.take<int>();
     const auto roots = letter.take_all<std::vector<PackedState>>();
     // Nothing but a dismissal can come meanwhile.
-    const PerftWatch watch{&desk_.is_dismissed, [this](double /*share*/) { desk_.try_receive(); }};
+    const PerftWatch watch{&mailbox_.is_dismissed,
+                           [this](double /*share*/) { mailbox_.try_receive(); }};
     const LeafCount leaves = counter_->count(roots, depth, watch);
-    desk_.send(Letter{0, Subject::kCounted}.put<uint64_t>(roots.size()).put(leaves));
+    mailbox_.send(Letter{0, Subject::kCounted}.put<uint64_t>(roots.size()).put(leaves));
   }
 
   void play(Letter& letter) {
     const auto adjudication = letter.take<Adjudication>();
     const auto player = letter.take<Job>();
-    RemoteOrganiser organiser(desk_, runner_->appetite());
+    RemoteOrganiser organiser(mailbox_, runner_->appetite());
     play_games(devices_.rules, adjudication, *runner_, {&player, 1}, organiser);
-    desk_.send({0, Subject::kPlayed});
+    mailbox_.send({0, Subject::kPlayed});
   }
 
-  Desk& desk_;
+  Mailbox& mailbox_;
   const Devices& devices_;
   std::unique_ptr<JobRunner> runner_;
   std::unique_ptr<PerftCounter> counter_;
@@ -160,16 +161,16 @@ class RankWorker {
 }  // namespace
 
 void work_for_leader(Post& post, const Devices& devices) {
-  Desk desk(post);
+  Mailbox mailbox(post);
   try {
-    RankWorker(desk, devices).run();
+    RankWorker(mailbox, devices).run();
   } catch (const std::exception& error) {
-    desk.send({0, Subject::kFailed, error.what()});
+    mailbox.send({0, Subject::kFailed, error.what()});
   }
-  while (!desk.is_dismissed) {
-    if (!desk.try_receive()) doze();
+  while (!mailbox.is_dismissed) {
+    if (!mailbox.try_receive()) doze();
   }
-  desk.send({0, Subject::kGone});
+  mailbox.send({0, Subject::kGone});
 }
 
 }  // namespace foxhound::cluster

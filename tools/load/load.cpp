@@ -4,19 +4,86 @@
 #include <boost/asio/write.hpp>
 #include <list>
 #include <thread>
+#include <utility>
 #include "protocol/server/net/asio.hpp"
 
+#include "engine/core/game_record.hpp"
 #include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
 #include "engine/search/jobs/limits.hpp"
 #include "protocol/service/reporting/log.hpp"
-#include "tools/load/checked_game.hpp"
 #include "tools/play/games/openings.hpp"
 
 namespace foxhound::load {
 namespace {
 
 using namespace std::chrono_literals;
+
+// A game in which the server plays both sides, with every answer checked.
+class CheckedGame {
+ public:
+  CheckedGame(const Rules& rules, const Opening& opening);
+
+  bool is_over(int64_t most_plies) const { return plies_ >= most_plies || record_.outcome(); }
+  const std::string& position_command() const { return command_; }
+
+  // True once the line was a `bestmove`. Throws InputError unless the whole line of play is legal
+  // here, which another client's would seldom be.
+  bool take_answer(std::string_view line);
+  // The same, for the answer to `d`, which must end with this position.
+  bool take_drawing(std::string_view line) const;
+
+ private:
+  void play(Move move);
+
+  GameRecord record_;
+  std::string command_ = "position startpos moves";
+  int64_t plies_ = 0;
+  Move announced_ = Move::kNone;
+};
+
+CheckedGame::CheckedGame(const Rules& rules, const Opening& opening) : record_(rules) {
+  for (const Move move : opening.moves) play(move);
+}
+
+void CheckedGame::play(Move move) {
+  command_.append(" ") += record_.rules().format_move(record_.state(), move, {});
+  record_.play(move);
+  ++plies_;
+}
+
+bool CheckedGame::take_answer(std::string_view line) {
+  const Rules& rules = record_.rules();
+  std::string_view words = line;
+  if (take_word(words) == "bestmove") {
+    const Move move = rules.parse_move(record_.state(), take_word(words));
+    if (move != std::exchange(announced_, Move::kNone))
+      throw InputError(in_quotes(line) + " does not follow a line that starts with its move");
+    play(move);
+    return true;
+  }
+  const size_t start = line.find(" pv ");
+  if (!line.starts_with("info depth") || start == std::string_view::npos) {
+    if (line.starts_with("info string") && !line.starts_with("info string refused")) return false;
+    throw InputError("the server said " + in_quotes(line));
+  }
+  announced_ = Move::kNone;
+  PackedState state = record_.state();
+  for (const std::string_view word : split_words(line.substr(start + 4))) {
+    const Move move = rules.parse_move(state, word);
+    if (announced_ == Move::kNone) announced_ = move;
+    rules.play(state, move);
+  }
+  return false;
+}
+
+bool CheckedGame::take_drawing(std::string_view line) const {
+  if (line.starts_with("bestmove")) throw InputError("a bestmove came with no go");
+  if (!line.starts_with("Fen:")) return false;
+  if (trim(line.substr(4)) != record_.rules().format_position(record_.state()))
+    throw InputError("the server has another position: " + in_quotes(line));
+  return true;
+}
 
 asio::ip::tcp::endpoint endpoint_of(const Plan& plan) {
   boost::system::error_code error;

@@ -1,10 +1,22 @@
+#include "tools/perft/perft_tasks.hpp"
+
 #include "book/io/state_file.hpp"
 #include "engine/core/stopwatch.hpp"
+#include "engine/core/text.hpp"
+#include "eval/registry/perft_catalog.hpp"
+#include "gpu/perft/gpu_perft.hpp"
 #include "protocol/service/reporting/log.hpp"
-#include "tools/perft/perft_tasks.hpp"
+#include "tools/cluster/leader.hpp"
 
 namespace foxhound {
 namespace {
+
+std::string rough_duration(double seconds) {
+  if (seconds < 100) return with_decimals(seconds, 0) + " s";
+  if (seconds < 100 * 60) return with_decimals(seconds / 60, 0) + " min";
+  if (seconds < 100 * 3600) return with_decimals(seconds / 3600, 1) + " h";
+  return with_decimals(seconds / (24 * 3600), 0) + " days";
+}
 
 // A state file holds 64-bit counts.
 struct CheckpointCounts {
@@ -40,6 +52,76 @@ void save_checkpoint(const StateFile& file, const PerftCheckpoint& checkpoint) {
 }
 
 }  // namespace
+
+cluster::Opened<PerftCounter> open_perft_counter(const PerftSettings& settings) {
+  const bool has_table = settings.table_mib > 0;
+  const std::string size = std::to_string(settings.table_mib) + " MiB";
+  const auto open_gpu = [&] {
+    return gpu::open_gpu_perft(settings.rules,
+                               {.device_id = settings.device.gpu_id(), .merges = has_table});
+  };
+  const auto describe_table = [&](bool is_gpu) -> std::string {
+    if (!has_table) return " and no table";
+    return is_gpu ? " and a table that merges equal positions" : " and a table of " + size;
+  };
+  const bool suits_gpu = !(has_table && has_perft_shortcut(settings.rules));
+  if (auto gpu = open_chosen_gpu(settings.device, suits_gpu, open_gpu, describe_table))
+    return {std::move(gpu), true};
+  try {
+    return {open_cpu_perft(settings.rules, settings.device.threads, settings.table_mib), false};
+  } catch (const std::bad_alloc&) {
+    throw InputError("--hash: this machine cannot provide " + size);
+  }
+}
+
+PerftWatch progress_watch(const PerftSettings& settings) {
+  // A resumed count does not start at zero.
+  return {.on_progress = [&settings, timer = RunTimer(), first = -1.0](double share) mutable {
+    if (first < 0) first = share;
+    if (!timer.beats(1) || share <= first) return;
+    const double left = timer.seconds() * (1 - share) / (share - first);
+    settings.show_progress(with_decimals(100 * share, 1) + "% done, about " + rough_duration(left) +
+                           " left");
+  }};
+}
+
+PerftDevice::PerftDevice(const PerftSettings& settings) : settings_(settings) {
+  if (settings.leader != nullptr) {
+    counter_ = settings.leader->open_counter(settings.rules);
+    totals_.is_gpu = settings.leader->has_gpu();
+    return;
+  }
+  cluster::Opened<PerftCounter> opened = open_perft_counter(settings);
+  counter_ = std::move(opened.device);
+  totals_.is_gpu = opened.is_gpu;
+}
+
+PerftResult PerftDevice::count(const PackedState& root, int depth, PerftOptions options) {
+  options.watch = progress_watch(settings_);
+  const RunTimer timer;
+  PerftResult result = perft(*counter_, root, depth, options).value_or(PerftResult{});
+  totals_.seconds += timer.seconds();
+  totals_.leaves = add_leaves(totals_.leaves, result.leaves);
+  if (options.resume) {
+    for (const LeafCount sum : options.resume->sums) totals_.resumed_leaves += sum;
+  }
+  return result;
+}
+
+std::vector<PerftBranch> PerftDevice::divide_again(const PackedState& root, int depth) {
+  return perft(*counter_, root, depth, {.divide = true, .watch = progress_watch(settings_)})
+      .value_or(PerftResult{})
+      .branches;
+}
+
+PackedState parse_perft_position(const Rules& rules, std::string_view text,
+                                 const std::string& place) {
+  if (trim(text) == "startpos") return rules.start();
+  Warnings warnings;
+  const PackedState state = rules.parse_position(text, warnings);
+  for (const std::string& warning : warnings) log_warning(place + warning);
+  return state;
+}
 
 PerftCount count_position(const PerftSettings& settings, const PackedState& root, int depth,
                           bool divide, const std::optional<std::string>& checkpoint_path) {

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "book/pgn/pgn_text.hpp"
+#include "book/pgn/pgn_game.hpp"
 #include "engine/core/board_text.hpp"
 #include "engine/core/text.hpp"
 #include "protocol/service/reporting/escaping.hpp"

@@ -1,7 +1,6 @@
 #include "tools/play/match/match_pgn.hpp"
 
 #include "book/pgn/pgn_game.hpp"
-#include "book/pgn/pgn_text.hpp"
 #include "protocol/service/reporting/report_text.hpp"
 
 namespace foxhound {
