@@ -100,7 +100,8 @@ def test_the_reference_games_read_back_with_all_that_they_had(charset):
     data = (REFERENCE / "games.pgn").read_text().encode(charset, errors="replace")
     status, text, _ = annotate(data, "--search", "static", charset=charset)
     assert status == 0
-    for original, annotated in zip(games_in(data.decode(charset)), games_in(text), strict=True):
+    kept = data.decode(charset).replace("[%eval -0.6]", "")  # A new evaluation takes its place.
+    for original, annotated in zip(games_in(kept), games_in(text), strict=True):
         tags = {(name, value) for name, value in original.headers.items() if value != "?"}
         assert tags <= set(annotated.headers.items())
         assert_keeps(original, annotated)
