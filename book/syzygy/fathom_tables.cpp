@@ -111,20 +111,22 @@ class FathomTables final : public Tablebase {
   const Rules& rules() const override { return rules_of<Position>(); }
   int most_men() const override { return most_men_; }
 
-  std::optional<Outcome> probe(const PackedState& state) const override {
+  std::optional<Outcome> probe(const PackedState& state, TablebaseUse use) const override {
     const auto position = state.as<Position>();
     const unsigned result =
-        covers(position) ? ask_fathom(tb_probe_wdl, position) : TB_RESULT_FAILED;
+        covers(position, use) ? ask_fathom(tb_probe_wdl, position) : TB_RESULT_FAILED;
     if (result == TB_RESULT_FAILED) return std::nullopt;
-    return result == TB_WIN || result == TB_LOSS ? outcome_without_clock(result) : Outcome::kDraw;
+    return result == TB_WIN || result == TB_LOSS || !use.fifty_moves ? outcome_without_clock(result)
+                                                                     : Outcome::kDraw;
   }
 
-  RootRanking rank_moves(const GameRecord& game) const override {
+  RootRanking rank_moves(const GameRecord& game, TablebaseUse use) const override {
     const auto position = game.state().as<Position>();
-    if (!covers(position)) return {};
+    if (!covers(position, use)) return {};
     const std::vector<Move> moves = rules().legal_moves(game.state());
     const std::vector<MoveValue> exact = values_with_distances(position, moves);
-    return {judge_moves(game, exact.empty() ? values_without_distances(position, moves) : exact),
+    return {judge_moves(game, exact.empty() ? values_without_distances(position, moves) : exact,
+                        use.fifty_moves),
             !exact.empty()};
   }
 
@@ -140,9 +142,9 @@ class FathomTables final : public Tablebase {
     return ask_fathom(tb_probe_wdl, position_without_captures(table.material)) != TB_RESULT_FAILED;
   }
 
-  bool covers(const Position& position) const {
+  bool covers(const Position& position, TablebaseUse use) const {
     const chess::Rights rights = position.rights();
-    return count_bits(position.occupied()) <= most_men_ &&
+    return count_bits(position.occupied()) <= std::min(most_men_, use.most_men) &&
            (rights.castling_rooks(chess::kWhite) | rights.castling_rooks(chess::kBlack)) == 0;
   }
 

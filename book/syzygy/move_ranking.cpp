@@ -22,7 +22,7 @@ bool has_drawing_move(const GameRecord& game) {
   });
 }
 
-RootRanking::Verdict judge_move(const GameRecord& game, const MoveValue& value) {
+RootRanking::Verdict judge_move(const GameRecord& game, const MoveValue& value, bool fifty_moves) {
   constexpr int kBeyondAnyClock = 1 << 16;
   const auto [move, outcome, distance] = value;
   GameRecord next = game;
@@ -36,7 +36,7 @@ RootRanking::Verdict judge_move(const GameRecord& game, const MoveValue& value) 
 
   // The clock as it will stand when it is next reset.
   const int clock = std::max(game.rules().reversible_plies(next.state()), 1) - 1 + distance;
-  const Outcome result = clock <= kFiftyMovePlies ? outcome : Outcome::kDraw;
+  const Outcome result = clock <= kFiftyMovePlies || !fifty_moves ? outcome : Outcome::kDraw;
   // While the clock cannot matter the search chooses, as it plays more naturally than the shortest
   // way to a reset does. Some tables round distances down by a ply.
   const bool is_free = outcome == Outcome::kWin ? clock < kFiftyMovePlies && !has_repeated
@@ -47,9 +47,9 @@ RootRanking::Verdict judge_move(const GameRecord& game, const MoveValue& value) 
 }  // namespace
 
 std::vector<RootRanking::Verdict> judge_moves(const GameRecord& game,
-                                              std::span<const MoveValue> values) {
+                                              std::span<const MoveValue> values, bool fifty_moves) {
   std::vector<RootRanking::Verdict> verdicts;
-  for (const MoveValue& value : values) verdicts.push_back(judge_move(game, value));
+  for (const MoveValue& value : values) verdicts.push_back(judge_move(game, value, fifty_moves));
   return verdicts;
 }
 

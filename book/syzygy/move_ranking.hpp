@@ -15,6 +15,6 @@ struct MoveValue {
 
 // Adds the fifty-move clock and repetition.
 std::vector<RootRanking::Verdict> judge_moves(const GameRecord& game,
-                                              std::span<const MoveValue> values);
+                                              std::span<const MoveValue> values, bool fifty_moves);
 
 }  // namespace foxhound::syzygy

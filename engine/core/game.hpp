@@ -90,10 +90,22 @@ concept HasForcedMoves = requires(const G state) {
   { state.forced_move() } -> std::same_as<Move>;
 };
 
-// Three 10-bit hashes of slowly changing parts of the position, for correction history.
+// Four 16-bit hashes of slowly changing parts of the position, the slowest first, for histories.
 template <class G>
 concept HasStructureKeys = requires(const G state) {
-  { state.structure_keys() } -> std::same_as<uint32_t>;
+  { state.structure_keys() } -> std::same_as<uint64_t>;
+};
+
+// Some quiet moves force a reply. The test may miss a few.
+template <class G>
+concept HasChecks = requires(const G state, Move move) {
+  { state.gives_check(move) } -> std::same_as<bool>;
+};
+
+// The game can tell whether the side to move could repeat an earlier position at once.
+template <class G>
+concept ForeseesRepetition = requires(const G state) {
+  { state.can_return_to(state) } -> std::same_as<bool>;
 };
 
 // In check, or its like in another game: the position cannot be evaluated, so quiescence tries all

@@ -14,19 +14,28 @@
 #include <new>
 #include <system_error>
 
+#include "engine/core/huge_pages.hpp"
+
 namespace foxhound {
 
-LargeMemory::LargeMemory(size_t bytes) : data_(nullptr, std::free), size_(bytes) {
+void* allocate_on_huge_pages(size_t bytes) {
   constexpr size_t kHugePage = 2 << 20;
-  const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  constexpr size_t kCacheLine = 64;
+  static const auto installed =
+      static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   if (bytes > installed / 8 * 7) throw std::bad_alloc();
-  const size_t rounded = (bytes + kHugePage - 1) / kHugePage * kHugePage;
-  data_.reset(std::aligned_alloc(kHugePage, rounded));
-  if (data_ == nullptr) throw std::bad_alloc();
+  const size_t alignment = bytes >= kHugePage / 2 ? kHugePage : kCacheLine;
+  const size_t rounded = (bytes + alignment - 1) / alignment * alignment;
+  void* start = std::aligned_alloc(alignment, rounded);
+  if (start == nullptr) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
-  madvise(data_.get(), rounded, MADV_HUGEPAGE);
+  if (alignment == kHugePage) madvise(start, rounded, MADV_HUGEPAGE);
 #endif
+  return start;
 }
+
+LargeMemory::LargeMemory(size_t bytes)
+    : data_(allocate_on_huge_pages(bytes), std::free), size_(bytes) {}
 
 ReadableFile::ReadableFile(const std::string& path)
     : descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -79,11 +88,6 @@ size_t resident_memory_bytes() {
   size_t resident_pages = 0;
   std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
   return resident_pages * sysconf(_SC_PAGESIZE);
-}
-
-bool try_lock_file(std::FILE* file) {
-  // A file system without locks is no reason to refuse the file.
-  return flock(fileno(file), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
 }  // namespace foxhound

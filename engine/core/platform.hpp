@@ -54,7 +54,4 @@ void lower_thread_priority();
 // Zero where the system does not tell.
 size_t resident_memory_bytes();
 
-// False if another open file holds the lock. It lasts until the file is closed or the process dies.
-bool try_lock_file(std::FILE* file);
-
 }  // namespace foxhound

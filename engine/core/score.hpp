@@ -13,7 +13,8 @@ inline constexpr int kMaxPly = 128;
 enum class Score : int32_t {
   kDraw = 0,
   kMaxEvaluation = 20000,
-  kWinThreshold = 31000,  // At or above it, a forced win.
+  kProofThreshold = 24000,  // At or above it, a tablebase win or a forced one.
+  kWinThreshold = 31000,    // At or above it, a forced win.
   kWin = 32000,
   kInfinite = 32001,
 };
@@ -29,6 +30,12 @@ FH_HD constexpr Score loss_in(int plies) { return -win_in(plies); }
 FH_HD constexpr bool is_win(Score score) { return score >= Score::kWinThreshold; }
 FH_HD constexpr bool is_loss(Score score) { return score <= -Score::kWinThreshold; }
 FH_HD constexpr bool is_decisive(Score score) { return is_win(score) || is_loss(score); }
+// These count tablebase results too, so that no margin or average is ever applied to one.
+FH_HD constexpr bool is_proven_win(Score score) { return score >= Score::kProofThreshold; }
+FH_HD constexpr bool is_proven_loss(Score score) { return score <= -Score::kProofThreshold; }
+FH_HD constexpr bool is_proven(Score score) {
+  return is_proven_win(Score(magnitude(points(score))));
+}
 FH_HD constexpr int plies_to_end(Score score) {
   return Score::kWin - Score(magnitude(points(score)));
 }
@@ -40,7 +47,7 @@ FH_HD constexpr int moves_to_end(Score score) {
 
 // The same result, with its distance counted from `plies` earlier in the game.
 FH_HD constexpr Score seen_from_earlier(Score score, int plies) {
-  return is_win(score) ? score - plies : is_loss(score) ? score + plies : score;
+  return is_proven_win(score) ? score - plies : is_proven_loss(score) ? score + plies : score;
 }
 
 FH_HD constexpr Score as_evaluation(int value) {

@@ -23,9 +23,11 @@ class PerfectPlay final : public Tablebase {
 
   // With the root's moves ranked, the search has no need to probe.
   int most_men() const override { return 0; }
-  std::optional<Outcome> probe(const PackedState& /*state*/) const override { return {}; }
+  std::optional<Outcome> probe(const PackedState& /*state*/, TablebaseUse /*use*/) const override {
+    return {};
+  }
 
-  RootRanking rank_moves(const GameRecord& game) const override {
+  RootRanking rank_moves(const GameRecord& game, TablebaseUse /*use*/) const override {
     const auto position = game.state().as<Position>();
     RootRanking ranking{.verdicts = {}, .ensures_progress = true};
     if (count_bits(position.hounds()) != kUsualHounds) return ranking;

@@ -9,15 +9,16 @@
 namespace foxhound::chess {
 
 inline Chances chances_of(const Position& position, Score score) {
-  // The score that wins half its games, and the logistic curve's width, with 2 and with 32 men.
-  constexpr double kEvenScore[] = {478, 117};
-  constexpr double kWidth[] = {74, 176};
-  const double fullness = (lesser(count_bits(position.occupied()), 32) - 2) / 30.0;
-  const double even_score = std::lerp(kEvenScore[0], kEvenScore[1], fullness);
-  const double width = std::lerp(kWidth[0], kWidth[1], fullness);
+  // The net is scaled so that this score wins half its games.
+  constexpr double kEvenScore = 100;
+  constexpr double kWidths[] = {13, 27, 64,
+                                95};  // Of the logistic curve, with 2, 12, 22 and 32 men.
+  const int extra_men = lesser(position.men(), 32) - 2;
+  const int knot = lesser(extra_men / 10, 2);
+  const double width = std::lerp(kWidths[knot], kWidths[knot + 1], extra_men / 10.0 - knot);
   const auto wins = [&](Score lead) {
     return static_cast<int>(Chances::kCertain /
-                            (1 + std::exp((even_score - points(lead)) / width)));
+                            (1 + std::exp((kEvenScore - points(lead)) / width)));
   };
   return {wins(score), wins(-score)};
 }

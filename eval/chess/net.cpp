@@ -3,6 +3,8 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
+#include <cstddef>
 #include <cstring>
 #include <string>
 
@@ -22,25 +24,42 @@ namespace foxhound::chess {
 namespace {
 
 constexpr std::string_view kNetMagic = "FOXHNNUE";
-constexpr uint32_t kNetVersion = 1;
 
 static_assert(std::endian::native == std::endian::little && sizeof(Net) == sizeof(WeightBlock));
 
-void check_header(const Net& net, size_t file_bytes) {
-  if (net.version != kNetVersion) {
+bool has_sound_shape(const Net& net) {
+  return net.hidden != 0 && net.hidden <= Net::kMostHidden && net.hidden % Net::kHiddenStep == 0 &&
+         std::has_single_bit(net.buckets) && net.buckets <= 8 && net.is_mirrored <= 1 &&
+         net.king_buckets <= (net.is_mirrored != 0 ? Net::kMostKingBuckets : 1) &&
+         std::ranges::max(net.king_bucket_on) < net.king_buckets;
+}
+
+void check_file(const Net& net, std::string_view file) {
+  if (net.version != 1 && net.version != 2) {
     throw InputError("it has format version " + std::to_string(net.version) +
-                     ", and this release reads version 1");
+                     ", and this release reads versions 1 and 2");
   }
-  if (net.hidden == 0 || net.hidden > Net::kMostHidden || net.hidden % Net::kHiddenStep != 0 ||
-      !std::has_single_bit(net.buckets) || net.buckets > 8 || net.is_mirrored > 1) {
-    throw InputError("its header is damaged");
-  }
+  if (!has_sound_shape(net)) throw InputError("its header is damaged");
   const size_t expected = sizeof(Net) +
-                          sizeof(int16_t) * net.hidden * (Net::kFeatures + 1 + 2 * net.buckets) +
-                          sizeof(int32_t) * net.buckets;
-  if (file_bytes != expected) {
-    throw InputError("it has " + std::to_string(file_bytes) + " bytes, but its header calls for " +
+                          sizeof(int16_t) * net.hidden * net.output_row(net.buckets, true) +
+                          sizeof(int32_t) * (net.buckets + (net.version == 1 ? 0 : Net::kScales));
+  if (file.size() != expected) {
+    throw InputError("it has " + std::to_string(file.size()) + " bytes, but its header calls for " +
                      std::to_string(expected));
+  }
+  file.remove_prefix(net.version == 1 ? sizeof(Net) : offsetof(Net, king_buckets));
+  if (crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size()) != net.checksum)
+    throw InputError("its checksum does not match, so it is damaged");
+}
+
+void check_ranges(const Net& net) {
+  if (std::any_of(net.row(net.output_row(0, true)), net.row(net.output_row(net.buckets, true)),
+                  [](int weight) { return magnitude(weight) > Net::kMostOutputWeight; })) {
+    throw InputError("an output weight is outside -127 to 127");
+  }
+  for (int men = 1; men <= Net::kScales; ++men) {
+    if (net.scale(men) < 1 || net.scale(men) > Net::kLargestScale)
+      throw InputError("a scale is outside 1 to 1000");
   }
 }
 
@@ -49,19 +68,20 @@ void check_header(const Net& net, size_t file_bytes) {
 std::shared_ptr<const Weights> parse_net(std::string_view file_contents) {
   if (!file_contents.starts_with(kNetMagic)) throw InputError("it is not a Foxhound net");
   if (file_contents.size() < sizeof(Net)) throw InputError("its header is cut short");
-  auto weights = std::make_shared<Weights>(file_contents.size() / sizeof(WeightBlock) + 1);
-  std::memcpy(weights->data(), file_contents.data(), file_contents.size());
-  const Net& net = *net_in(weights.get());
-  check_header(net, file_contents.size());
-  if (crc32_z(0, reinterpret_cast<const Bytef*>(&net + 1), file_contents.size() - sizeof(Net)) !=
-      net.checksum) {
-    throw InputError("its checksum does not match, so it is damaged");
+  std::array<int32_t, Net::kScales> version_1_scales;
+  version_1_scales.fill(400);
+  auto weights = std::make_shared<Weights>(
+      (file_contents.size() + sizeof version_1_scales) / sizeof(WeightBlock) + 1);
+  auto* bytes = reinterpret_cast<std::byte*>(weights->data());
+  std::memcpy(bytes, file_contents.data(), file_contents.size());
+  Net& net = *reinterpret_cast<Net*>(bytes);
+  if (net.version == 1) {
+    net.king_buckets = 1;
+    std::ranges::fill(net.king_bucket_on, 0);
+    std::memcpy(bytes + file_contents.size(), &version_1_scales, sizeof version_1_scales);
   }
-  if (std::any_of(net.output_weights(0, true),
-                  net.output_weights(static_cast<int>(net.buckets), true),
-                  [](int weight) { return magnitude(weight) > Net::kMostOutputWeight; })) {
-    throw InputError("an output weight is outside -127 to 127");
-  }
+  check_file(net, file_contents);
+  check_ranges(net);
   return weights;
 }
 

@@ -35,13 +35,14 @@ class ModuleOf final : public GameModule {
     if constexpr (kIsStateless) {
       return Evaluator::evaluate(state.as<G>());
     } else {
-      return Evaluator(profile.weights).evaluate(nullptr, state.as<G>(), 0);
+      const auto position = state.as<G>();
+      return Evaluator(profile.weights).evaluate(&position, 0);
     }
   }
 
   std::optional<Chances> chances(const PackedState& state, Score score) const override {
-    if (is_win(score)) return Chances{.win = Chances::kCertain};
-    if (is_loss(score)) return Chances{.loss = Chances::kCertain};
+    if (is_proven_win(score)) return Chances{.win = Chances::kCertain};
+    if (is_proven_loss(score)) return Chances{.loss = Chances::kCertain};
     if (!rules().has_moves(state)) return Chances{};
     if constexpr (requires { Evaluator::chances(state.as<G>(), score); })
       return Evaluator::chances(state.as<G>(), score);

@@ -28,13 +28,13 @@ template <class Step>
 __global__ void __launch_bounds__(kStepThreads, least_blocks<Step>())
     run_warp_step(uint32_t warps, const Step step) {
   // The shuffle shows the compiler that all lanes agree.
-  const uint32_t seat = __shfl_sync(kAllLanes, threadIdx.x / kLanes, 0);
-  const uint32_t warp = blockIdx.x * kStepWarps + seat;
+  const uint32_t warp_in_block = __shfl_sync(kAllLanes, threadIdx.x / kLanes, 0);
+  const uint32_t warp = blockIdx.x * kStepWarps + warp_in_block;
   if (warp >= warps) return;
   if constexpr (requires { typename Step::Scratch; }) {
     using Scratch = typename Step::Scratch;
     __shared__ alignas(Scratch) unsigned char scratches[kStepWarps][sizeof(Scratch)];
-    step(warp, *reinterpret_cast<Scratch*>(scratches[seat]));
+    step(warp, *reinterpret_cast<Scratch*>(scratches[warp_in_block]));
   } else {
     step(warp);
   }

@@ -234,6 +234,11 @@ FH_HD uint64_t reduce_or_64(Value value) {
          uint64_t{Warp::reduce_or([&](int lane) { return values[lane] >> 32; })} << 32;
 }
 
+FH_HD uint64_t reduce_xor_64(const PerLane<uint64_t>& values) {
+  return Warp::reduce_xor([&](int lane) { return values[lane]; }) |
+         uint64_t{Warp::reduce_xor([&](int lane) { return values[lane] >> 32; })} << 32;
+}
+
 // Lane 0 alone runs `action`, such as an atomic, and all lanes get its result.
 template <class Action>
 FH_HD auto by_one_lane(Action action) {

@@ -14,14 +14,14 @@ FH_HD constexpr bool comes_before(uint32_t a, uint32_t b) {
 
 // Whom a result is for.
 struct alignas(8) Origin {
-  uint32_t ticket = 0;
+  uint32_t submission = 0;
   // For a minimax subtree, the Split that it hangs from (counted from one) and the move to it.
   uint16_t split = 0;
   uint16_t move = 0;
 };
 
-// A job for one warp. A team has one ticket for each member.
-struct alignas(16) Ticket {
+// A job for one warp. A team has one submission for each member.
+struct alignas(16) Submission {
   Job job;
   Origin origin;
   uint32_t team = 0;  // Counted from one; zero for a warp on its own.
@@ -32,9 +32,9 @@ struct alignas(16) Report {
   Origin origin;
 };
 
-struct alignas(32) TicketSlot {
-  Ticket ticket;
-  uint32_t taken;  // The number after the last ticket read from here.
+struct alignas(32) SubmissionSlot {
+  Submission submission;
+  uint32_t taken;  // The number after the last submission read from here.
 };
 
 struct alignas(32) ReportSlot {
@@ -44,9 +44,9 @@ struct alignas(32) ReportSlot {
 
 // Written by the host alone. One service warp mirrors it into device memory for the others.
 struct alignas(16) Orders {
-  uint32_t tickets_issued;
-  uint32_t first_live_ticket;  // Earlier ones are cancelled.
-  uint32_t slice_to_end;       // That slice has no work left.
+  uint32_t submissions_issued;
+  uint32_t first_live_submission;  // Earlier ones are cancelled.
+  uint32_t slice_to_end;           // That slice has no work left.
   uint32_t unused;
 };
 

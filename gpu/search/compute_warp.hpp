@@ -6,19 +6,19 @@
 
 namespace foxhound::gpu {
 
-// Searches the jobs that arrive on its desk. It touches no host memory, and keeps nothing between
-// steps outside its Workspace.
+// Searches the jobs that arrive in its mailbox. It touches no host memory, and keeps nothing
+// between steps outside its Workspace.
 template <class WarpGame, Searcher kSearcher>
 class ComputeWarp {
  public:
   using Board = typename WarpGame::Board;
 
-  FH_HD ComputeWarp(const KernelArgs& args, Block& block, int block_number, int seat)
+  FH_HD ComputeWarp(const KernelArgs& args, Block& block, int block_number, int warp_in_block)
       : args_(args),
         block_(block),
-        desk_(block.desks[seat]),
+        mailbox_(block.mailboxes[warp_in_block]),
         block_number_(block_number),
-        warp_(block_number * compute_warps(kSearcher) + seat),
+        warp_(block_number * compute_warps(kSearcher) + warp_in_block),
         space_(reinterpret_cast<Workspace<Board>*>(args.workspaces)[warp_]) {}
 
   // Does a little work. False when the slice is over for this warp.
@@ -27,10 +27,11 @@ class ComputeWarp {
       Warp::once([&] { fetch_add(block_.warps_closed, 1); });
       return false;
     }
-    if (read_flag(desk_.is_busy) == 0 && !take_ticket()) {
+    if (read_flag(mailbox_.is_busy) == 0 && !take_submission()) {
       Warp::pause(kIdleNanoseconds);
       port().before_node();
-    } else if (comes_before(space_.ticket.origin.ticket, read_flag(block_.first_live_ticket))) {
+    } else if (comes_before(space_.submission.origin.submission,
+                            read_flag(block_.first_live_submission))) {
       if constexpr (kIsShared) release_claims(port(), space_.stack, 0);
       become_idle();
     } else if (search()) {
@@ -41,10 +42,10 @@ class ComputeWarp {
 
   // Every warp of the block calls this last. The service warp clears the flag when all have.
   FH_HD static void leave(Block& block) {
-    if constexpr (Port::kHasConvoys) {
-      static_assert(compute_warps(kSearcher) >= kConvoyWarps &&
-                    compute_warps(kSearcher) < ConvoyBarrier::kBarriers * kConvoyWarps);
-      block.convoys.leave([&] { return read_flag(block.is_closing) == 0; });
+    if constexpr (Port::kHasLockstep) {
+      static_assert(compute_warps(kSearcher) >= kLockstepWarps &&
+                    compute_warps(kSearcher) < LockstepBarrier::kBarriers * kLockstepWarps);
+      block.lockstep.leave([&] { return read_flag(block.is_closing) == 0; });
     }
   }
 
@@ -60,11 +61,11 @@ class ComputeWarp {
     return by_one_lane([&] { return peek(flag); });
   }
 
-  FH_HD const Job& job() const { return space_.ticket.job; }
+  FH_HD const Job& job() const { return space_.submission.job; }
   FH_HD Tuned tuned() const {
     return Tuned(job().tunables.or_else(&args_.profiles[job().profile].tunables));
   }
-  FH_HD Port port() const { return {args_, block_.convoys, desk_, warp_, space_.ticket}; }
+  FH_HD Port port() const { return {args_, block_.lockstep, mailbox_, warp_, space_.submission}; }
 
   FH_HD Board board() const {
     return WarpGame::board(space_.board, args_.profiles[job().profile].weights,
@@ -87,19 +88,20 @@ class ComputeWarp {
   }
 
   FH_HD void become_idle() {
-    Warp::once([&] { exchange(desk_.is_busy, 0); });
+    Warp::once([&] { exchange(mailbox_.is_busy, 0); });
   }
 
-  FH_HD bool take_ticket() {
-    if (read_flag(desk_.has_ticket) == 0) return false;
+  FH_HD bool take_submission() {
+    if (read_flag(mailbox_.has_submission) == 0) return false;
     fence_block();
-    Warp::for_each(kWordsIn<Ticket>,
-                   [&](int i) { words_of(space_.ticket)[i] = peek(words_of(desk_.ticket)[i]); });
+    Warp::for_each(kWordsIn<Submission>, [&](int i) {
+      words_of(space_.submission)[i] = peek(words_of(mailbox_.submission)[i]);
+    });
     fence_block();
     Warp::once([&] {
-      exchange(desk_.is_busy, 1);
-      exchange(desk_.has_ticket, 0);
-      fetch_add(desk_.nodes, 1);
+      exchange(mailbox_.is_busy, 1);
+      exchange(mailbox_.has_submission, 0);
+      fetch_add(mailbox_.nodes, 1);
     });
     if constexpr (kSearcher != Searcher::kMinimax) port().synchronise_table();
     if constexpr (kSearcher == Searcher::kPvs) {
@@ -117,7 +119,7 @@ class ComputeWarp {
 
   // True when the job is done.
   FH_HD bool search() {
-    const bool is_member = kIsShared && space_.ticket.team != 0;
+    const bool is_member = kIsShared && space_.submission.team != 0;
     if constexpr (kIsShared) {
       if (is_member && follow_team()) return true;
     }
@@ -125,7 +127,7 @@ class ComputeWarp {
         space_.progress.budget(job(), is_member ? kNodesPerTeamStep : kNodesPerStep);
     int left = granted;
     const bool root_is_done = searcher().run(left);
-    Warp::once([&] { fetch_add(desk_.nodes, granted - left); });
+    Warp::once([&] { fetch_add(mailbox_.nodes, granted - left); });
     const Depth depth_before = space_.progress.result.depth;
     const bool is_done = space_.progress.advance(granted - left, root_is_done,
                                                  kStyleOf<typename Board::State>.prunes, job(),
@@ -140,12 +142,12 @@ class ComputeWarp {
   }
 
   FH_HD uint64_t& team_word() const {
-    return args_.ledger->team_progress[space_.ticket.team % Ledger::kTeams];
+    return args_.globals->team_progress[space_.submission.team % Globals::kTeams];
   }
 
   // Offers this member's completed depth; true for the first to complete it.
   FH_HD bool leads_team() {
-    const TeamProgress mine(space_.ticket.team, space_.progress.result);
+    const TeamProgress mine(space_.submission.team, space_.progress.result);
     return mine.is_ahead_of(
         TeamProgress(by_one_lane([&] { return fetch_max(team_word(), mine.word()); })));
   }
@@ -153,32 +155,33 @@ class ComputeWarp {
   // Drops work that the team has finished. True if that is the whole job.
   FH_HD bool follow_team() {
     const TeamProgress team(by_one_lane([&] { return load_fresh(team_word()); }));
-    if (!team.is_ahead_of(TeamProgress(space_.ticket.team, space_.progress.result))) {
+    if (!team.is_ahead_of(TeamProgress(space_.submission.team, space_.progress.result))) {
       unwind_to_settled(args_, port(), space_.stack, job().selectivity);
       return false;
     }
     release_claims(port(), space_.stack, 0);
-    return team.team() != space_.ticket.team ||
+    return team.team() != space_.submission.team ||
            space_.progress.adopt(team.depth(), team.score(), team.move(), job(), space_.stack,
                                  tuned());
   }
 
   FH_HD void report(bool is_final) {
     Warp::once([&] { space_.progress.result.is_final = is_final; });
-    while (read_flag(desk_.has_report) != 0) Warp::pause(kIdleNanoseconds);
+    while (read_flag(mailbox_.has_report) != 0) Warp::pause(kIdleNanoseconds);
     fence_block();
     Warp::for_each(kWordsIn<JobResult>, [&](int i) {
-      exchange(words_of(desk_.report.result)[i], words_of(space_.progress.result)[i]);
+      exchange(words_of(mailbox_.report.result)[i], words_of(space_.progress.result)[i]);
     });
-    Warp::once(
-        [&] { exchange(words_of(desk_.report.origin)[0], words_of(space_.ticket.origin)[0]); });
+    Warp::once([&] {
+      exchange(words_of(mailbox_.report.origin)[0], words_of(space_.submission.origin)[0]);
+    });
     fence_block();
-    Warp::once([&] { exchange(desk_.has_report, 1); });
+    Warp::once([&] { exchange(mailbox_.has_report, 1); });
   }
 
   const KernelArgs& args_;
   Block& block_;
-  Desk& desk_;
+  Mailbox& mailbox_;
   int block_number_;
   int warp_;
   Workspace<Board>& space_;

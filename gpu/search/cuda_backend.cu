@@ -26,8 +26,8 @@ __global__ void __launch_bounds__(block_threads(kSearcher), 1)
   copy_block(shared_words, words_of(args.blocks[blockIdx.x]));
 
   // The shuffle shows the compiler that all lanes agree, and with it on all that follows.
-  const int seat = __shfl_sync(kAllLanes, threadIdx.x / kLanes, 0);
-  if (seat == compute_warps(kSearcher)) {
+  const int warp_in_block = __shfl_sync(kAllLanes, threadIdx.x / kLanes, 0);
+  if (warp_in_block == compute_warps(kSearcher)) {
     const auto now = [] {
       uint64_t nanoseconds;
       asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(block_threads(kSearcher), 1)
     ServiceWarp<typename WarpGame::State, kSearcher> service(args, block, blockIdx.x, now);
     while (service.step(now)) continue;
   } else {
-    ComputeWarp<WarpGame, kSearcher> compute(args, block, blockIdx.x, seat);
+    ComputeWarp<WarpGame, kSearcher> compute(args, block, blockIdx.x, warp_in_block);
     while (compute.step()) continue;
   }
   ComputeWarp<WarpGame, kSearcher>::leave(block);

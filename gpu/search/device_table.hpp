@@ -51,7 +51,7 @@ FH_HD void store_in_table(const KernelArgs& args, DeviceTable table, uint64_t ke
   if (old.depth() == entry.depth() && old.bound() == entry.bound() &&
       old.generation() == table.generation)
     return;
-  args.channels->to_host.write(fetch_add(args.ledger->entries_exported, 1), {key, place.entry});
+  args.channels->to_host.write(fetch_add(args.globals->entries_exported, 1), {key, place.entry});
 }
 
 }  // namespace foxhound::gpu

@@ -5,7 +5,8 @@
 
 namespace foxhound::gpu {
 
-// A service warp's traffic in jobs: tickets from the host's ring to the desks, and reports back.
+// A service warp's traffic in jobs: submissions from the host's ring to the mailboxes, and reports
+// back.
 template <Game G, Searcher kSearcher>
 class Dispatcher {
  public:
@@ -14,15 +15,16 @@ class Dispatcher {
 
   // Posts all finished reports as one group, behind one fence.
   FH_HD void post_reports() {
-    const uint32_t ready = desks_where([](Desk& desk) { return peek(desk.has_report) != 0; });
+    const uint32_t ready =
+        mailboxes_where([](Mailbox& mailbox) { return peek(mailbox.has_report) != 0; });
     if (ready == 0) return;
     fence_block();
     uint32_t first = 0;
     int count = 0;
     if (!kSplits) first = reserve_reports(count_bits(ready));
     FH_NO_UNROLL
-    for (uint32_t desks = ready; desks != 0;) {
-      Report& report = block_.desks[take_first_lane(desks)].report;
+    for (uint32_t mailboxes = ready; mailboxes != 0;) {
+      Report& report = block_.mailboxes[take_first_lane(mailboxes)].report;
       Warp::for_each(kWordsIn<Report>,
                      [&](int i) { words_of(block_.staged_report)[i] = peek(words_of(report)[i]); });
       if (!kSplits) {
@@ -33,29 +35,31 @@ class Dispatcher {
     }
     publish_reports(first, count);
     Warp::each([&](int lane) {
-      if (has_lane(ready, lane)) exchange(block_.desks[lane].has_report, 0);
+      if (has_lane(ready, lane)) exchange(block_.mailboxes[lane].has_report, 0);
     });
   }
 
-  FH_HD void fill_desks(const Orders& orders) {
-    const uint32_t empty = desks_where([](Desk& desk) { return peek(desk.has_ticket) == 0; });
-    uint32_t idle = empty & desks_where([](Desk& desk) { return peek(desk.is_busy) == 0; });
-    const int unclaimed = static_cast<int>(orders.tickets_issued - by_one_lane([&] {
-                                             return load_fresh(args_.ledger->tickets_claimed);
+  FH_HD void fill_mailboxes(const Orders& orders) {
+    const uint32_t empty =
+        mailboxes_where([](Mailbox& mailbox) { return peek(mailbox.has_submission) == 0; });
+    uint32_t idle =
+        empty & mailboxes_where([](Mailbox& mailbox) { return peek(mailbox.is_busy) == 0; });
+    const int unclaimed = static_cast<int>(orders.submissions_issued - by_one_lane([&] {
+                                             return load_fresh(args_.globals->submissions_claimed);
                                            }));
     // A job waits behind a busy warp only when no other warp can be left idle by that.
     uint32_t busy = unclaimed > args_.warp_count() ? empty & ~idle : 0;
     if (block_.next_claimed == block_.end_claimed && unclaimed > 0) {
       // An even share, which spreads a small team over the multiprocessors.
-      claim_tickets(
+      claim_submissions(
           lesser(count_bits(idle | busy), (unclaimed + args_.block_count - 1) / args_.block_count));
     }
     FH_NO_UNROLL
     for (int tries = 0; tries < kLanes && (idle | busy) != 0; ++tries) {
-      const Staged staged = stage_ticket(orders, idle != 0);
+      const Staged staged = stage_submission(orders, idle != 0);
       if (staged == Staged::kNothing) return;
       if (staged == Staged::kDealtWith || is_answered_by_table() || is_split()) continue;
-      hand_over(block_.desks[idle != 0 ? take_first_lane(idle) : take_first_lane(busy)]);
+      hand_over(block_.mailboxes[idle != 0 ? take_first_lane(idle) : take_first_lane(busy)]);
     }
   }
 
@@ -63,11 +67,12 @@ class Dispatcher {
   static constexpr int kComputeWarps = compute_warps(kSearcher);
   static constexpr bool kSplits = kSearcher == Searcher::kMinimax;
 
-  enum class Staged { kNothing, kDealtWith, kTicket };
+  enum class Staged { kNothing, kDealtWith, kSubmission };
 
   template <class Test>
-  FH_HD uint32_t desks_where(Test test) const {
-    return Warp::ballot([&](int lane) { return lane < kComputeWarps && test(block_.desks[lane]); });
+  FH_HD uint32_t mailboxes_where(Test test) const {
+    return Warp::ballot(
+        [&](int lane) { return lane < kComputeWarps && test(block_.mailboxes[lane]); });
   }
 
   FH_HD Splitter<G> splitter() const { return {args_, block_number_}; }
@@ -76,7 +81,7 @@ class Dispatcher {
   }
 
   FH_HD uint32_t reserve_reports(int count) const {
-    return by_one_lane([&] { return fetch_add(args_.ledger->reports_posted, count); });
+    return by_one_lane([&] { return fetch_add(args_.globals->reports_posted, count); });
   }
 
   FH_HD void write_staged_report(uint32_t number) const {
@@ -104,40 +109,40 @@ class Dispatcher {
   }
 
   // Several blocks may claim at once and overshoot; they hold those numbers until they are issued.
-  FH_HD void claim_tickets(int count) {
+  FH_HD void claim_submissions(int count) {
     if (count == 0) return;
     Warp::once([&] {
-      block_.next_claimed = fetch_add(args_.ledger->tickets_claimed, count);
+      block_.next_claimed = fetch_add(args_.globals->submissions_claimed, count);
       block_.end_claimed = block_.next_claimed + count;
     });
   }
 
-  FH_HD Staged stage_ticket(const Orders& orders, bool has_idle_warp) {
+  FH_HD Staged stage_submission(const Orders& orders, bool has_idle_warp) {
     const uint32_t number = block_.next_claimed;
-    if (number == block_.end_claimed || !comes_before(number, orders.tickets_issued)) {
+    if (number == block_.end_claimed || !comes_before(number, orders.submissions_issued)) {
       return kSplits && has_idle_warp ? stage_child() : Staged::kNothing;
     }
-    TicketSlot& slot = args_.tickets[number & (args_.ring_size - 1)];
-    const bool is_live = !comes_before(number, orders.first_live_ticket);
+    SubmissionSlot& slot = args_.submissions[number & (args_.ring_size - 1)];
+    const bool is_live = !comes_before(number, orders.first_live_submission);
     if (is_live) {
-      const auto* pairs = reinterpret_cast<const WordPair*>(&slot.ticket);
-      Warp::for_each(kWordsIn<Ticket> / 2, [&](int i) {
-        reinterpret_cast<WordPair*>(&block_.staged_ticket)[i] = load_fresh(pairs[i]);
+      const auto* pairs = reinterpret_cast<const WordPair*>(&slot.submission);
+      Warp::for_each(kWordsIn<Submission> / 2, [&](int i) {
+        reinterpret_cast<WordPair*>(&block_.staged_submission)[i] = load_fresh(pairs[i]);
       });
     }
     Warp::once([&] {
       store_through(slot.taken, number + 1);
       block_.next_claimed = number + 1;
     });
-    return is_live ? Staged::kTicket : Staged::kDealtWith;
+    return is_live ? Staged::kSubmission : Staged::kDealtWith;
   }
 
   FH_HD Staged stage_child() {
     const auto staged = Staged(by_one_lane([&] {
       bool is_drawn = false;
-      if (!splitter().has_children() || !splitter().take_child(block_.staged_ticket, is_drawn))
+      if (!splitter().has_children() || !splitter().take_child(block_.staged_submission, is_drawn))
         return static_cast<int>(Staged::kNothing);
-      return static_cast<int>(is_drawn ? Staged::kDealtWith : Staged::kTicket);
+      return static_cast<int>(is_drawn ? Staged::kDealtWith : Staged::kSubmission);
     }));
     Warp::sync();
     if (staged == Staged::kDealtWith) {
@@ -150,21 +155,21 @@ class Dispatcher {
   FH_HD void stage_answer(TableEntry entry) {
     Warp::once([&] {
       JobResult& result = block_.staged_report.result;
-      result.id = block_.staged_ticket.job.id;
+      result.id = block_.staged_submission.job.id;
       result.nodes = 1;
       result.score = entry.score();
       result.depth = entry.depth();
       result.bound = entry.bound();
       result.is_final = true;
       result.line_length = 0;  // The entry's move has not been checked.
-      block_.staged_report.origin = block_.staged_ticket.origin;
+      block_.staged_report.origin = block_.staged_submission.origin;
     });
   }
 
   FH_HD bool is_answered_by_table() {
-    const Job& job = block_.staged_ticket.job;
+    const Job& job = block_.staged_submission.job;
     if (kSearcher != Searcher::kSharedPvs || job.kind != JobKind::kSelective ||
-        block_.staged_ticket.team != 0)
+        block_.staged_submission.team != 0)
       return false;
     const TableEntry entry(by_one_lane(
         [&] { return probe_table(args_, shared_table(args_), job.state.view<G>().key()).word(); }));
@@ -179,17 +184,17 @@ class Dispatcher {
 
   FH_HD bool is_split() const {
     return kSplits && by_one_lane([&]() -> uint32_t {
-                        return splitter().try_split(block_.staged_ticket);
+                        return splitter().try_split(block_.staged_submission);
                       }) != 0;
   }
 
-  FH_HD void hand_over(Desk& desk) const {
+  FH_HD void hand_over(Mailbox& mailbox) const {
     fence_block();
-    Warp::for_each(kWordsIn<Ticket>, [&](int i) {
-      exchange(words_of(desk.ticket)[i], words_of(block_.staged_ticket)[i]);
+    Warp::for_each(kWordsIn<Submission>, [&](int i) {
+      exchange(words_of(mailbox.submission)[i], words_of(block_.staged_submission)[i]);
     });
     fence_block();
-    Warp::once([&] { exchange(desk.has_ticket, 1); });
+    Warp::once([&] { exchange(mailbox.has_submission, 1); });
   }
 
   const KernelArgs& args_;

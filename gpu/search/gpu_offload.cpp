@@ -7,7 +7,7 @@ namespace {
 
 ResidentOptions resident_options(GpuMode mode, const Tunables& tunables) {
   ResidentOptions options;
-  options.team_rules.put_off_depth = Depth(tunables.team_put_off_depth);
+  options.team_rules.defer_depth = Depth(tunables.team_defer_depth);
   options.team_rules.lead_eighths = tunables.team_lead_eighths;
   // Leaf jobs are shallow, so their deepest entries are too.
   options.team_rules.export_depth =

@@ -5,7 +5,7 @@
 #include "engine/search/table/replacement.hpp"
 #include "gpu/runtime/warp.hpp"
 #include "gpu/search/channels.hpp"
-#include "gpu/search/convoy.hpp"
+#include "gpu/search/lockstep.hpp"
 
 namespace foxhound::gpu {
 
@@ -28,33 +28,33 @@ struct DeviceTable {
 
 // Between a compute warp and its service warp, in shared memory. Every access is an atomic. The
 // table messages are whole in one word each, with zero for none, so they need no fence.
-struct Desk {
+struct Mailbox {
   uint64_t lookup;
   uint64_t reply;
   uint64_t store_key;  // Written before, and cleared after, `store_entry`.
   uint64_t store_entry;
-  uint32_t has_ticket;
+  uint32_t has_submission;
   uint32_t has_report;
   uint32_t is_busy;
   uint32_t nodes;    // Not yet added to the totals.
   uint32_t lookups;  // Likewise, of those that the compute warp did itself.
-  Ticket ticket;
+  Submission submission;
   Report report;
 };
 
 // A block's shared memory. It is saved between slices.
 struct Block {
-  uint32_t first_live_ticket;
+  uint32_t first_live_submission;
   uint32_t is_closing;
   uint32_t warps_closed;
-  Convoys convoys;
-  // The service warp's own: tickets claimed and not yet fetched, and room to work.
+  Lockstep lockstep;
+  // The service warp's own: submissions claimed and not yet fetched, and room to work.
   uint32_t next_claimed;
   uint32_t end_claimed;
-  DeviceTable tables[kMostComputeWarps];  // For each desk's job.
-  Ticket staged_ticket;
+  DeviceTable tables[kMostComputeWarps];  // For each mailbox's job.
+  Submission staged_submission;
   Report staged_report;
-  Desk desks[kMostComputeWarps];
+  Mailbox mailboxes[kMostComputeWarps];
 };
 
 struct Totals {
@@ -64,12 +64,12 @@ struct Totals {
 };
 
 // Device-wide counters, each group in its own cache line.
-struct Ledger {
+struct Globals {
   static constexpr uint32_t kTeams = 256;  // At most this many at once.
   static constexpr uint32_t kClaims = 1 << 17;
 
   alignas(128) Orders orders;
-  uint32_t tickets_claimed;
+  uint32_t submissions_claimed;
   alignas(128) uint32_t reports_posted;
   uint32_t entries_exported;
   uint32_t entries_imported;
@@ -80,7 +80,7 @@ struct Ledger {
 
 // A minimax node whose children have been handed out.
 struct Split {
-  Ticket ticket;
+  Submission submission;
   uint64_t nodes;
   uint32_t best;  // The score, then the move.
   int32_t children_left;
@@ -105,7 +105,7 @@ struct DeviceProfile {
 
 // How teams work.
 struct TeamRules {
-  Depth put_off_depth{Tunables{}.team_put_off_depth};
+  Depth defer_depth{Tunables{}.team_defer_depth};
   uint32_t lead_eighths = Tunables{}.team_lead_eighths;
   Depth export_depth{Tunables{}.team_export_depth};  // Shared entries this deep go to the host.
 };
@@ -128,11 +128,11 @@ struct KernelArgs {
   static constexpr int kMostProfiles = 2;
 
   Channels* channels;
-  TicketSlot* tickets;
+  SubmissionSlot* submissions;
   ReportSlot* reports;
   uint32_t ring_size;  // Of both; a power of two.
 
-  Ledger* ledger;
+  Globals* globals;
   Block* blocks;
   int block_count;
   Searcher searcher;
@@ -169,7 +169,7 @@ using WarpStack = SearchStack<kJobMaxPly, JobResult::kMaxLine>;
 // All that a compute warp knows, in device memory, so that any step may be a slice's last.
 template <class Board>
 struct alignas(128) Workspace {
-  Ticket ticket;
+  Submission submission;
   JobProgress<Warp, WarpStack> progress;
   WarpStack stack;
   typename Board::Memory board;

@@ -8,8 +8,9 @@ ResidentSearch::ResidentSearch(std::unique_ptr<Backend> backend, const MemoryWis
   args_.service_lookups = options.service_lookups;
   args_.team_rules = options.team_rules;
   args_.slice_nanoseconds = options.slice.count();
-  // As if a lap of tickets before the first had been taken.
-  for (uint32_t i = 0; i < args_.ring_size; ++i) args_.tickets[i].taken = i + 1 - args_.ring_size;
+  // As if a lap of submissions before the first had been taken.
+  for (uint32_t i = 0; i < args_.ring_size; ++i)
+    args_.submissions[i].taken = i + 1 - args_.ring_size;
   // An empty slice, so that the first launch's costs are paid now.
   ++args_.slice;
   end_slice();
@@ -35,9 +36,10 @@ bool ResidentSearch::accepts(const Job& job) const {
          sizes.continuation <= args_.private_sizes.continuation;
 }
 
-bool ResidentSearch::has_room_for(uint32_t tickets) const {
-  for (uint32_t number = tickets_issued_; number != tickets_issued_ + tickets; ++number) {
-    if (load_fresh(args_.tickets[number & (args_.ring_size - 1)].taken) !=
+bool ResidentSearch::has_room_for(uint32_t submissions) const {
+  for (uint32_t number = submissions_issued_; number != submissions_issued_ + submissions;
+       ++number) {
+    if (load_fresh(args_.submissions[number & (args_.ring_size - 1)].taken) !=
         number + 1 - args_.ring_size)
       return false;
   }
@@ -52,15 +54,15 @@ bool ResidentSearch::try_submit(const Job& job) {
   is_clogged_ = !has_room_for(members);
   if (is_clogged_) return false;
 
-  Ticket ticket{job, {}, is_team ? ++teams_started_ : 0};
-  if (is_team) ticket.job.node_limit = ticket.job.soft_node_limit = kNoNodeLimit;
+  Submission submission{job, {}, is_team ? ++teams_started_ : 0};
+  if (is_team) submission.job.node_limit = submission.job.soft_node_limit = kNoNodeLimit;
   for (uint32_t member = 0; member < members; ++member) {
-    ticket.origin.ticket = tickets_issued_++;
+    submission.origin.submission = submissions_issued_++;
     // Some members prepare the depth after the next. The first does not, so that each is completed.
-    ticket.job.lead = is_team && (member + 7) % 8 < args_.team_rules.lead_eighths ? 1 : 0;
-    args_.tickets[ticket.origin.ticket & (args_.ring_size - 1)].ticket = ticket;
+    submission.job.lead = is_team && (member + 7) % 8 < args_.team_rules.lead_eighths ? 1 : 0;
+    args_.submissions[submission.origin.submission & (args_.ring_size - 1)].submission = submission;
   }
-  store_through(args_.channels->orders.tickets_issued, tickets_issued_);
+  store_through(args_.channels->orders.submissions_issued, submissions_issued_);
   ++jobs_in_flight_;
   return true;
 }
@@ -70,7 +72,7 @@ bool ResidentSearch::try_collect(JobResult& result) {
     const ReportSlot& slot = args_.reports[reports_read_ & (args_.ring_size - 1)];
     if (load_fresh(slot.posted) != reports_read_ + 1) return false;
     ++reports_read_;
-    if (comes_before(slot.report.origin.ticket, first_live_ticket_)) continue;
+    if (comes_before(slot.report.origin.submission, first_live_submission_)) continue;
     result = slot.report.result;
     if (result.is_final && --jobs_in_flight_ == 0) end_slice();
     return true;
@@ -78,8 +80,8 @@ bool ResidentSearch::try_collect(JobResult& result) {
 }
 
 void ResidentSearch::cancel() {
-  first_live_ticket_ = tickets_issued_;
-  store_through(args_.channels->orders.first_live_ticket, first_live_ticket_);
+  first_live_submission_ = submissions_issued_;
+  store_through(args_.channels->orders.first_live_submission, first_live_submission_);
   jobs_in_flight_ = 0;
   is_clogged_ = false;
   end_slice();
@@ -87,11 +89,11 @@ void ResidentSearch::cancel() {
 
 void ResidentSearch::pump() {
   if ((jobs_in_flight_ == 0 && !is_clogged_) || !backend_->device().is_idle()) return;
-  // Ticket numbers wrap, so this mark must not fall half their range behind.
+  // Submission numbers wrap, so this mark must not fall half their range behind.
   constexpr uint32_t kLongestLag = 1U << 30;
-  if (tickets_issued_ - first_live_ticket_ > kLongestLag) {
-    first_live_ticket_ = tickets_issued_ - kLongestLag;
-    store_through(args_.channels->orders.first_live_ticket, first_live_ticket_);
+  if (submissions_issued_ - first_live_submission_ > kLongestLag) {
+    first_live_submission_ = submissions_issued_ - kLongestLag;
+    store_through(args_.channels->orders.first_live_submission, first_live_submission_);
   }
   ++args_.slice;
   backend_->launch(args_);
@@ -132,7 +134,7 @@ void ResidentSearch::next_generation() {
 Totals ResidentSearch::totals() {
   wait_until_idle();
   Totals totals{};
-  backend_->device().copy(&totals, &args_.ledger->totals, sizeof totals);
+  backend_->device().copy(&totals, &args_.globals->totals, sizeof totals);
   return totals;
 }
 

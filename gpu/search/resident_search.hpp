@@ -58,7 +58,7 @@ class ResidentSearch {
   void forget();
 
  private:
-  bool has_room_for(uint32_t tickets) const;
+  bool has_room_for(uint32_t submissions) const;
   void end_slice();
   void wait_until_idle();
 
@@ -66,12 +66,12 @@ class ResidentSearch {
   SearchMemory memory_;
   KernelArgs args_;
 
-  uint32_t tickets_issued_ = 0;
-  uint32_t first_live_ticket_ = 0;
+  uint32_t submissions_issued_ = 0;
+  uint32_t first_live_submission_ = 0;
   uint32_t reports_read_ = 0;
   uint32_t teams_started_ = 0;
   size_t jobs_in_flight_ = 0;
-  bool is_clogged_ = false;  // By cancelled tickets, which only a slice can clear away.
+  bool is_clogged_ = false;  // By cancelled submissions, which only a slice can clear away.
   std::atomic<uint32_t> entries_sent_{0};
   uint32_t entries_received_ = 0;
 };

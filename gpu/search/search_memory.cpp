@@ -85,7 +85,7 @@ size_t SearchMemory::lay_out(std::byte* base, const MemoryWishes& wishes) {
   const size_t blocks = args_.block_count;
   const size_t warps = args_.warp_count();
   Carver carver(base);
-  args_.ledger = carver.take<Ledger>(1);
+  args_.globals = carver.take<Globals>(1);
   args_.blocks = carver.take<Block>(blocks);
   if (args_.searcher == Searcher::kMinimax) {
     args_.split_queue = carver.take<SplitQueue>(1);
@@ -115,7 +115,7 @@ void SearchMemory::map_channels() {
   args_.ring_size = std::bit_ceil(std::max(4U * args_.warp_count(), 1024U));
   const auto carve = [this](Carver carver) {
     args_.channels = carver.take<Channels>(1);
-    args_.tickets = carver.take<TicketSlot>(args_.ring_size);
+    args_.submissions = carver.take<SubmissionSlot>(args_.ring_size);
     args_.reports = carver.take<ReportSlot>(args_.ring_size);
     return carver.used();
   };
@@ -129,7 +129,7 @@ void SearchMemory::forget() {
   device.zero(args_.buckets, shared_table_bytes());
   device.zero(args_.histories,
               args_.block_count * History::counters_for(kSharedContinuation) * sizeof(int16_t));
-  device.zero(args_.ledger->claims, sizeof(Ledger::claims));
+  device.zero(args_.globals->claims, sizeof(Globals::claims));
 }
 
 }  // namespace foxhound::gpu

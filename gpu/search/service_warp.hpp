@@ -26,15 +26,15 @@ class ServiceWarp {
     const bool all_have_closed =
         by_one_lane([&] { return peek(block_.warps_closed); }) == kComputeWarps;
     if (block_number_ == 0) talk_to_host();
-    const Orders orders = read_orders(args_.ledger->orders);
+    const Orders orders = read_orders(args_.globals->orders);
     const bool closes = orders.slice_to_end == args_.slice || by_one_lane(now) >= deadline_;
     Warp::once([&] {
-      exchange(block_.first_live_ticket, orders.first_live_ticket);
+      exchange(block_.first_live_submission, orders.first_live_submission);
       if (closes) exchange(block_.is_closing, 1);
     });
     Dispatcher<G, kSearcher> dispatcher(args_, block_, block_number_);
     dispatcher.post_reports();
-    dispatcher.fill_desks(orders);
+    dispatcher.fill_mailboxes(orders);
     add_to_totals();
     if (!all_have_closed) return true;
     Warp::once([&] {
@@ -53,14 +53,14 @@ class ServiceWarp {
   FH_HD void serve_tables() {
     served_ += count_bits(Warp::ballot([&](int lane) {
       if (lane >= kComputeWarps) return false;
-      Desk& desk = block_.desks[lane];
-      const uint64_t lookup = exchange(desk.lookup, 0);
-      const TableEntry entry(exchange(desk.store_entry, 0));
+      Mailbox& mailbox = block_.mailboxes[lane];
+      const uint64_t lookup = exchange(mailbox.lookup, 0);
+      const TableEntry entry(exchange(mailbox.store_entry, 0));
       const DeviceTable table = kIsShared ? shared_table(args_) : block_.tables[lane];
       const bool is_key = Message::is_key(lookup);
       if (is_key) prefetch(&bucket_in(args_, table, lookup));
       if (entry.word() != 0)
-        store_in_table<kIsShared>(args_, table, exchange(desk.store_key, 0), entry);
+        store_in_table<kIsShared>(args_, table, exchange(mailbox.store_key, 0), entry);
       if (lookup == 0) return false;
       uint64_t found = 0;
       if (rarely(!is_key)) {
@@ -69,7 +69,7 @@ class ServiceWarp {
       } else {
         found = probe_table(args_, table, lookup).word();
       }
-      exchange(desk.reply, found != 0 ? found : Message::kNotFound);
+      exchange(mailbox.reply, found != 0 ? found : Message::kNotFound);
       return is_key;
     }));
   }
@@ -78,34 +78,34 @@ class ServiceWarp {
     const auto words = per_lane([&](int lane) {
       return lane == 0 ? load_fresh(reinterpret_cast<const WordPair&>(source)) : WordPair{};
     });
-    const uint64_t tickets =
+    const uint64_t submissions =
         Warp::from_lane(0, per_lane([&](int lane) { return words[lane].first; }));
     const uint32_t slice = Warp::from_lane(
         0, per_lane([&](int lane) { return static_cast<uint32_t>(words[lane].second); }));
-    return {static_cast<uint32_t>(tickets), static_cast<uint32_t>(tickets >> 32), slice, 0};
+    return {static_cast<uint32_t>(submissions), static_cast<uint32_t>(submissions >> 32), slice, 0};
   }
 
   // One warp does this for the device, as every read of host memory stalls for microseconds.
   FH_HD void talk_to_host() {
-    Ledger& ledger = *args_.ledger;
+    Globals& globals = *args_.globals;
     Warp::once([&] {
       const WordPair orders = load_fresh(reinterpret_cast<const WordPair&>(args_.channels->orders));
-      // Other warps learn of new tickets from the mirror, and must then see their contents.
-      if (orders.first != load_fresh(words_of(ledger.orders)[0])) fence_system();
-      store_through(reinterpret_cast<WordPair&>(ledger.orders), orders);
-      store_through(args_.channels->nodes, load_fresh(ledger.totals.nodes));
+      // Other warps learn of new submissions from the mirror, and must then see their contents.
+      if (orders.first != load_fresh(words_of(globals.orders)[0])) fence_system();
+      store_through(reinterpret_cast<WordPair&>(globals.orders), orders);
+      store_through(args_.channels->nodes, load_fresh(globals.totals.nodes));
     });
     if constexpr (kIsShared) {
       Warp::once([&] {
         const TeamProgress host(load_fresh(args_.channels->host_progress));
-        fetch_max(ledger.team_progress[host.team() % Ledger::kTeams], host.word());
+        fetch_max(globals.team_progress[host.team() % Globals::kTeams], host.word());
       });
       import_entries();
     }
   }
 
   FH_HD void import_entries() {
-    const uint32_t first = args_.ledger->entries_imported;
+    const uint32_t first = args_.globals->entries_imported;
     PerLane<KeyedEntry> entries;
     const auto laps = per_lane(
         [&](int lane) { return args_.channels->to_device.read(first + lane, entries[lane]); });
@@ -119,18 +119,19 @@ class ServiceWarp {
                              entries[lane].entry.imported());
     });
     Warp::once(
-        [&] { args_.ledger->entries_imported = first + missed_laps * EntryRing::kSize + count; });
+        [&] { args_.globals->entries_imported = first + missed_laps * EntryRing::kSize + count; });
   }
 
   FH_HD void add_to_totals() {
-    const uint32_t nodes = Warp::reduce_add(
-        [&](int lane) { return lane < kComputeWarps ? exchange(block_.desks[lane].nodes, 0) : 0; });
+    const uint32_t nodes = Warp::reduce_add([&](int lane) {
+      return lane < kComputeWarps ? exchange(block_.mailboxes[lane].nodes, 0) : 0;
+    });
     if (nodes == 0) return;
     const uint32_t own = Warp::reduce_add([&](int lane) {
-      return lane < kComputeWarps ? exchange(block_.desks[lane].lookups, 0) : 0;
+      return lane < kComputeWarps ? exchange(block_.mailboxes[lane].lookups, 0) : 0;
     });
     Warp::once([&] {
-      Totals& totals = args_.ledger->totals;
+      Totals& totals = args_.globals->totals;
       fetch_add(totals.nodes, nodes);
       fetch_add(totals.served_lookups, served_);
       fetch_add(totals.own_lookups, own);

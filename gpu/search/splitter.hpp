@@ -13,9 +13,9 @@ class Splitter {
       : args_(args), queue_(*args.split_queue), block_number_(block_number) {}
 
   // True if the job's children are now queued in its place.
-  FH_COLD bool try_split(const Ticket& ticket) const {
+  FH_COLD bool try_split(const Submission& submission) const {
     constexpr Depth kShallowestSplit{3};
-    const Job& job = ticket.job;
+    const Job& job = submission.job;
     if (job.kind != JobKind::kMinimax || job.depth < kShallowestSplit ||
         job.drawing_keys.is_full() || !is_short_of_work())
       return false;
@@ -24,21 +24,21 @@ class Splitter {
     const int number = children == 0 ? 0 : free_split();
     if (number == 0) return false;
     Split& split = args_.splits[number - 1];
-    split = {ticket, 1, 0, children, 1};
+    split = {submission, 1, 0, children, 1};
     fence_device();
     uint32_t position = fetch_add(queue_.written, children);
     state.for_each_move([&](Move move) {
       store_through(queue_.children[position++ % SplitQueue::kSize], number << 16 | code(move));
     });
     fetch_add(queue_.available, children);
-    fetch_add(args_.ledger->totals.nodes, 1);
+    fetch_add(args_.globals->totals.nodes, 1);
     return true;
   }
 
   FH_HD bool has_children() const { return load_fresh(queue_.available) > 0; }
 
   // False if there is none. A child that `is_drawn` where it stands needs no search.
-  FH_COLD bool take_child(Ticket& ticket, bool& is_drawn) const {
+  FH_COLD bool take_child(Submission& submission, bool& is_drawn) const {
     if (fetch_add(queue_.available, -1) <= 0) {
       fetch_add(queue_.available, 1);
       return false;
@@ -47,14 +47,14 @@ class Splitter {
     uint32_t child = 0;
     while (child == 0) child = exchange(slot, 0);  // Its writer is a few instructions away.
     fence_device();
-    ticket = args_.splits[(child >> 16) - 1].ticket;
-    ticket.origin.split = static_cast<uint16_t>(child >> 16);
-    ticket.origin.move = static_cast<uint16_t>(child);
-    Job& job = ticket.job;
+    submission = args_.splits[(child >> 16) - 1].submission;
+    submission.origin.split = static_cast<uint16_t>(child >> 16);
+    submission.origin.move = static_cast<uint16_t>(child);
+    Job& job = submission.job;
     G state = job.state.as<G>();
     job.depth = lesser(job.depth, Depth{kJobMaxDepth}) - 1;
     if constexpr (HasDrawRules<G>) job.drawing_keys.add(short_key(state.key()));
-    state.play(Move(ticket.origin.move));
+    state.play(Move(submission.origin.move));
     job.state = PackedState::of(state);
     is_drawn = false;
     if constexpr (HasDrawRules<G>) {
@@ -77,15 +77,15 @@ class Splitter {
       fence_device();
       if (fetch_add(split.children_left, -1) != 1) return false;
       fence_device();
-      result.id = split.ticket.job.id;
+      result.id = split.submission.job.id;
       result.nodes = split.nodes;
       result.score = Score(static_cast<int>(split.best >> 16) - kScoreBias);
-      result.depth = lesser(split.ticket.job.depth, Depth{kJobMaxDepth});
+      result.depth = lesser(split.submission.job.depth, Depth{kJobMaxDepth});
       result.bound = Bound::kExact;
       result.is_final = true;
       result.line_length = 1;
       result.line[0] = Move(split.best & 0xFFFF);
-      report.origin = split.ticket.origin;
+      report.origin = split.submission.origin;
       fence_device();
       store_through(split.is_in_use, 0);
     }
@@ -94,9 +94,9 @@ class Splitter {
 
  private:
   FH_HD bool is_short_of_work() const {
-    const Ledger& ledger = *args_.ledger;
-    const auto unclaimed = static_cast<int>(load_fresh(ledger.orders.tickets_issued) -
-                                            load_fresh(ledger.tickets_claimed));
+    const Globals& globals = *args_.globals;
+    const auto unclaimed = static_cast<int>(load_fresh(globals.orders.submissions_issued) -
+                                            load_fresh(globals.submissions_claimed));
     return load_fresh(queue_.available) + greater(unclaimed, 0) < args_.warp_count();
   }
 

@@ -4,7 +4,7 @@
 
 namespace foxhound::gpu {
 
-// The messages on a desk. None is zero.
+// The messages in a mailbox. None is zero.
 struct Message {
   // The table does not use this bit of a key.
   static constexpr uint64_t kIsKey = 1U << 31;
@@ -26,23 +26,23 @@ struct Message {
   }
 };
 
-// A compute warp's side of Pvs's Port. Table traffic goes over the desk to the service warp.
+// A compute warp's side of Pvs's Port. Table traffic goes in the mailbox to the service warp.
 // The usual kernel is the one for a game's usual weights and the service warp's lookups.
 template <bool kIsShared, bool kIsUsual>
 class WarpPort {
  public:
   static constexpr bool kHasTeams = kIsShared;
   // A team wants fast members, not the most nodes.
-  static constexpr bool kHasConvoys = kIsUsual && !kIsShared;
+  static constexpr bool kHasLockstep = kIsUsual && !kIsShared;
 
-  FH_HD WarpPort(const KernelArgs& args, Convoys& convoys, Desk& desk, int warp,
-                 const Ticket& ticket)
+  FH_HD WarpPort(const KernelArgs& args, Lockstep& lockstep, Mailbox& mailbox, int warp,
+                 const Submission& submission)
       : args_(args),
-        convoys_(convoys),
-        desk_(desk),
+        lockstep_(lockstep),
+        mailbox_(mailbox),
         warp_(warp),
-        job_(ticket.job),
-        put_off_depth_(ticket.team != 0 ? args.team_rules.put_off_depth : Depth::kMax + 8) {}
+        job_(submission.job),
+        defer_depth_(submission.team != 0 ? args.team_rules.defer_depth : Depth::kMax + 8) {}
 
   FH_HD DeviceTable table() const {
     return kIsShared ? shared_table(args_) : private_table(args_, job_, warp_);
@@ -75,15 +75,15 @@ class WarpPort {
     }
     FH_NO_UNROLL
     while (rarely(by_one_lane([&]() -> uint32_t {
-                    return compare_exchange(desk_.store_key, 0, Message::of_key(key));
+                    return compare_exchange(mailbox_.store_key, 0, Message::of_key(key));
                   }) != 0)) {
       Warp::pause(kWaitNanoseconds);
     }
-    Warp::once([&] { exchange(desk_.store_entry, entry.word()); });
+    Warp::once([&] { exchange(mailbox_.store_entry, entry.word()); });
   }
 
   FH_HD void before_node() const {
-    if constexpr (kHasConvoys) convoys_.join();
+    if constexpr (kHasLockstep) lockstep_.join();
   }
 
   FH_HD static void used(TableEntry /*entry*/) {}
@@ -93,7 +93,7 @@ class WarpPort {
   }
   FH_HD static void finished_root_move(Move /*move*/, int /*budget_left*/) {}
 
-  FH_HD bool puts_off_at(Depth depth) const { return depth >= put_off_depth_; }
+  FH_HD bool defers_at(Depth depth) const { return depth >= defer_depth_; }
 
   // A collision only loses a claim, so that two members search the move.
   FH_HD bool claim(uint64_t key, Move move) const {
@@ -119,13 +119,13 @@ class WarpPort {
   FH_HD bool is_served() const { return kIsUsual || args_.service_lookups; }
 
   FH_HD void ask(uint64_t message) const {
-    Warp::once([&] { exchange(desk_.lookup, message); });
+    Warp::once([&] { exchange(mailbox_.lookup, message); });
   }
 
   FH_HD TableEntry await_reply() const {
     FH_NO_UNROLL
     for (;;) {
-      const uint64_t word = by_one_lane([&] { return exchange(desk_.reply, 0); });
+      const uint64_t word = by_one_lane([&] { return exchange(mailbox_.reply, 0); });
       if (word != 0) return TableEntry(word);
       Warp::pause(kWaitNanoseconds);
     }
@@ -133,7 +133,7 @@ class WarpPort {
 
   FH_HD TableEntry look_up_alone(uint64_t key) const {
     return TableEntry(by_one_lane([&] {
-      fetch_add(desk_.lookups, 1);
+      fetch_add(mailbox_.lookups, 1);
       return probe_table(args_, table(), key).word();
     }));
   }
@@ -143,16 +143,16 @@ class WarpPort {
   }
 
   FH_HD uint32_t& claim_slot(uint64_t key, Move move) const {
-    return args_.ledger
-        ->claims[(static_cast<uint32_t>(key >> 32) + code(move) * 0x9E37U) % Ledger::kClaims];
+    return args_.globals
+        ->claims[(static_cast<uint32_t>(key >> 32) + code(move) * 0x9E37U) % Globals::kClaims];
   }
 
   const KernelArgs& args_;
-  Convoys& convoys_;
-  Desk& desk_;
+  Lockstep& lockstep_;
+  Mailbox& mailbox_;
   uint32_t warp_;
   const Job& job_;
-  Depth put_off_depth_;
+  Depth defer_depth_;
 };
 
 }  // namespace foxhound::gpu

@@ -130,7 +130,7 @@ class LaneSolver final : public GpuSolver {
                                        lane_count, steps_per_slice_});
     counters = counters_.at(0);
     nodes_ += counters.nodes;
-    std::rotate(open.begin(), open.begin() + counters.tickets % open_count, open.end());
+    std::rotate(open.begin(), open.begin() + counters.roots_taken % open_count, open.end());
   }
 
   Launcher launcher_;

@@ -68,7 +68,7 @@ struct SolverSlice {
     for (int step = 0; step < steps; ++step) {
       if (lane.height == 0) {
         if (load_fresh(counters->unsolved) == 0) break;
-        begin_test(lane, open_roots[fetch_add(counters->tickets, 1) % open_count]);
+        begin_test(lane, open_roots[fetch_add(counters->roots_taken, 1) % open_count]);
       }
       if (step % kStepsPerGlance == 0 && lane.height > 0 && lane.settled_height == 0)
         glance(lane, id);

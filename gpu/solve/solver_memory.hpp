@@ -58,8 +58,8 @@ struct SolverTable {
 };
 
 struct SolverCounters {
-  uint32_t tickets;   // Each lane that wants work takes the next open root, round and round.
-  uint32_t unsolved;  // Roots whose range is not yet exact.
+  uint32_t roots_taken;  // Each lane that wants work takes the next open root, round and round.
+  uint32_t unsolved;     // Roots whose range is not yet exact.
   uint64_t nodes;
 };
 

@@ -92,7 +92,8 @@ bool RemoteSearch::suits_a_job() const {
   const PlaySettings& play = setup_.play_settings();
   const bool is_solved =
       (play.plays_perfectly && perfect_play_in(setup_.game().rules()) != nullptr) ||
-      (limits_.tablebase != nullptr && !limits_.tablebase->rank_moves(setup_.position()).empty());
+      (limits_.tablebase != nullptr &&
+       !limits_.tablebase->rank_moves(setup_.position(), {}).empty());
   return !task_->go.perft && !task_->is_unbounded() && !limits_.mate &&
          limits_.root_moves.empty() && play.lines == 1 && !setup_.handicap().is_enabled() &&
          !is_solved;

@@ -137,6 +137,11 @@ def test_bench_is_the_same_on_every_instruction_set(game):
 @pytest.mark.skipif(
     platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="no qemu-x86_64"
 )
+def test_the_bench_count_is_the_one_that_the_last_search_change_gave():
+    """A commit that changes it says `Bench: N`, and gives its match."""
+    assert run("bench").stdout.splitlines()[-1].split()[0] == "4600417"
+
+
 @pytest.mark.parametrize("command", ["bench", "perft"])
 def test_an_old_cpu_gives_the_same_counts(command):
     old_cpu = ["qemu-x86_64", "-cpu", "Nehalem"]

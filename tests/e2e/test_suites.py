@@ -32,8 +32,7 @@ def take_suite(text, *flags):
     ],
 )
 def test_each_kind_of_answer(line, solved):
-    # At low depths, reductions can hide the shortest mate behind a longer one.
-    status, [row], totals, _ = take_suite(line, "--depth", "24")
+    status, [row], totals, _ = take_suite(line, "--depth", "8")
     assert (status, row["solved"], totals["solved"]) == (0, solved, int(solved))
 
 

@@ -208,6 +208,73 @@ TEST_F(ChessSearch, FindsMatesWithWholeLinesOnAnyNumberOfThreads) {
   }
 }
 
+TEST_F(ChessSearch, ASideFarAheadStillSeesShortMates) {
+  const std::pair<const char*, int> mates[] = {
+      {"r2nQ3/pb1pb3/RP1k2nR/4pp2/1P2P1P1/2pP1NB1/2P5/1N2KB2 w - - 3 30", 2},
+      {"rn3bnr/2pk1p2/p7/Np1p1bBp/P4NP1/2Pp4/1P2P1QP/1RK2B1R w - - 5 27", 3},
+      {"1r2k3/3p4/ppN4p/1Bp1pnP1/8/P1NP4/1B1P1Q2/1R1K3R w - - 0 31", 3},
+      {"1rbqk3/pp1r4/2p5/2nnb2p/2PP4/P4p1B/4pP1P/RNB1K1R1 b - - 0 28", 3},
+  };
+  ParallelSearch search(game_, game_.default_profile());
+  for (const auto& [fen, moves] : mates) {
+    SearchLimits limits;
+    limits.nodes = 200'000;
+    limits.mate = moves;
+    search.clear();
+    EXPECT_EQ(run_search(search, game_at(rules_, fen), limits).lines[0].score,
+              win_in(2 * moves - 1))
+        << fen;
+  }
+}
+
+TEST_F(ChessSearch, ScoresKnownDrawsAsDrawsWithoutTables) {
+  ParallelSearch search(game_, game_.default_profile());
+  for (const char* fen :
+       {"k7/8/8/P7/8/4B3/8/3K4 w", "8/8/8/4k3/8/8/2N5/2NK4 w", "8/8/3kn3/8/8/3K4/8/R7 w"}) {
+    SearchLimits limits;
+    limits.nodes = 100'000;
+    search.clear();
+    EXPECT_LT(magnitude(points(run_search(search, game_at(rules_, fen), limits).lines[0].score)),
+              150)
+        << fen;
+  }
+}
+
+// Only passing would save the defender, so a null move that is trusted hides each win.
+TEST_F(ChessSearch, SeesZugzwang) {
+  const GameRecord morphy = game_at(rules_, "kbK5/pp6/1P6/8/8/8/8/R7 w");
+  EXPECT_EQ(best_line(morphy, 20).score, win_in(3));
+  const GameRecord trebuchet = game_at(rules_, "8/8/8/3pK3/2kP4/8/8/8 w");
+  EXPECT_LT(best_line(trebuchet, 18).score, Score(-150));
+}
+
+TEST_F(ChessSearch, PruningSavesMostNodesAndCostsLittle) {
+  constexpr int kDepth = 5;
+  uint64_t pruned_nodes = 0;
+  uint64_t full_nodes = 0;
+  int loss = 0;
+  int count = 0;
+  for (const GameRecord& record : testing::random_games(rules_, 24, 7)) {
+    if (record.outcome()) continue;
+    const auto search = [&](SearchLimits limits) {
+      search_.clear();
+      return run_search(search_, record, limits);
+    };
+    SearchLimits full = to_depth(kDepth);
+    full.pruning = false;
+    full_nodes += search(full).nodes;
+    const SearchReport pruned = search(to_depth(kDepth));
+    pruned_nodes += pruned.nodes;
+    SearchLimits judge = to_depth(2 * kDepth);
+    const Score best = search(judge).lines[0].score;
+    judge.root_moves = {pruned.lines[0].moves[0]};
+    loss += clamped(best - search(judge).lines[0].score, 0, 200);
+    ++count;
+  }
+  EXPECT_LT(pruned_nodes * 8, full_nodes);
+  EXPECT_LT(loss / count, 50);
+}
+
 TEST_F(ChessSearch, ALostSideTakesTheRepetitionThatTheGameOffers) {
   const GameRecord record = game_at(rules_, "7k/8/8/8/8/q7/8/7K b",
                                     {"h8g8", "h1g1", "g8h8", "g1h1", "h8g8", "h1g1", "g8h8"});

@@ -2,16 +2,18 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "engine/core/random.hpp"
 
 namespace foxhound {
 namespace {
 
-TimeManager manager_for(const SearchLimits& limits) {
+TimeManager manager_for(const SearchLimits& limits, int64_t move_number = 1) {
   static const Tunables tunables;
-  return {limits, Tuned(&tunables)};
+  return {limits, Tuned(&tunables), move_number};
 }
 
 // Of any size, and sometimes negative.
@@ -57,7 +59,59 @@ TEST(TimeManager, AHardMoveGetsMoreTime) {
   EXPECT_LT(usual, manager.hard_limit());
   EXPECT_GT(manager.soft_limit({.score_drop = 40}), usual);
   EXPECT_LT(manager.soft_limit({.stable_depths = 6}), usual);
-  EXPECT_EQ(manager.soft_limit({.best_move_share = 0.95}) < usual, Tunables{}.time_by_nodes > 0);
+  EXPECT_LT(manager.soft_limit({.best_move_share = 0.95}), usual);
+  EXPECT_GT(manager.soft_limit({.best_move_share = 0.2}), usual);
+}
+
+// The seconds spent on each move of a game in which every move is an ordinary one.
+std::vector<double> seconds_spent(double base, double increment, int moves, int control = 0) {
+  using Seconds = std::chrono::duration<double>;
+  std::vector<double> spent;
+  double left = base;
+  for (int move = 1; move <= moves; ++move) {
+    SearchLimits limits;
+    limits.time_left = std::chrono::floor<Milliseconds>(Seconds(left));
+    limits.increment = std::chrono::floor<Milliseconds>(Seconds(increment));
+    if (control != 0) limits.moves_to_go = control - (move - 1) % control;
+    const TimeManager manager = manager_for(limits, move);
+    // The last depth runs on past the soft limit.
+    const Seconds wanted = manager.soft_limit({.stable_depths = 5}).value() * 1.3;
+    spent.push_back(std::min<Seconds>(wanted, manager.hard_limit().value()).count());
+    left += increment - spent.back() + (control != 0 && move % control == 0 ? base : 0);
+  }
+  return spent;
+}
+
+double sum_of_first(const std::vector<double>& values, int count) {
+  return std::accumulate(values.begin(), values.begin() + count, 0.0);
+}
+
+TEST(TimeManager, SpreadsASuddenDeathClockOverAWholeGame) {
+  const std::vector<double> spent = seconds_spent(600, 0, 80);
+  EXPECT_LT(spent[0], 600.0 / 15);
+  EXPECT_GT(sum_of_first(spent, 40), 600 * 0.7);
+  EXPECT_GT(spent[79], 0.05);
+}
+
+TEST(TimeManager, SpendsItsIncrementAndKeepsAReserve) {
+  const std::vector<double> spent = seconds_spent(60, 1, 200);
+  EXPECT_NEAR(spent[199], 1, 0.05);
+  const double left = 60 + 200 - sum_of_first(spent, 200);
+  EXPECT_GT(left, 1);
+  EXPECT_LT(left, 15);
+}
+
+TEST(TimeManager, UsesMostOfEachControlAndSavesTimeForItsLastMove) {
+  const std::vector<double> spent = seconds_spent(400, 0, 40, 40);
+  EXPECT_GT(sum_of_first(spent, 40), 400 * 0.85);
+  EXPECT_LT(sum_of_first(spent, 40), 400);
+  EXPECT_GT(std::ranges::min(spent), 5);
+}
+
+TEST(TimeManager, TakesAGreaterShareOfTheClockLaterInAGame) {
+  SearchLimits limits;
+  limits.time_left = Milliseconds(60'000);
+  EXPECT_GT(manager_for(limits, 60).soft_limit({}), manager_for(limits, 1).soft_limit({}));
 }
 
 }  // namespace

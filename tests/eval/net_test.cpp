@@ -25,12 +25,14 @@ Score reference_evaluation(const RandomNet& net, const Position& position) {
   int64_t sum = 0;
   for (const int p : {0, 1}) {
     const int mirror = net.is_mirrored != 0 && index(position.king(Side(p))) % 8 >= 4 ? 7 : 0;
+    const int king = index(position.king(Side(p))) ^ 56 * p ^ mirror;
+    const size_t first = 768 * net.king_layout[king / 8 * 4 + king % 4];
     std::vector<int> units(net.features.end() - net.hidden, net.features.end());
     for (int square = 0; square < 64; ++square) {
       const Piece piece = position.piece_on(Square(square));
       if (piece == Piece::kNone) continue;
-      const size_t feature =
-          (2 * type_of(piece) + (index(side_of(piece)) ^ p)) * 64 + (square ^ 56 * p ^ mirror);
+      const size_t feature = first + (2 * type_of(piece) + (index(side_of(piece)) ^ p)) * 64 +
+                             (square ^ 56 * p ^ mirror);
       for (size_t i = 0; i < hidden; ++i) units[i] += net.features[feature * hidden + i];
     }
     const size_t half = p == index(position.side()) ? 0 : 1;
@@ -40,24 +42,29 @@ Score reference_evaluation(const RandomNet& net, const Position& position) {
     }
   }
   const int64_t output = int64_t{static_cast<int32_t>(sum)} / 255 + net.biases[bucket];
-  return Score(std::clamp<int64_t>(output * 400 / (255 * 64), -20000, 20000));
+  return Score(std::clamp<int64_t>(
+      output * net.scales[std::min(position.men(), 32) - 1] / (255 * 64), -20000, 20000));
 }
 
-// As a search would: every child of each position of a line, updated from its parent.
+// As a search would: it evaluates some positions of a line, and then every child of those.
 void expect_updates_match(Evaluator evaluator,
                           const std::function<Score(const Position&)>& from_scratch) {
   std::set<MoveKind> kinds;
-  for (const auto& game : testing::eventful_chess_games(30, 1)) {
+  Random random(7);
+  for (const auto& game : testing::eventful_chess_games(40, 1)) {
+    std::vector<Position> line(game.size() + 1);
     for (int ply = 0; ply < std::ssize(game); ++ply) {
-      const Position& position = game[ply];
-      ASSERT_EQ(evaluator.evaluate(ply == 0 ? nullptr : &game[ply - 1], position, ply),
-                from_scratch(position));
+      const Position& position = line[ply] = game[ply];
+      if (ply > 0 && random.below(2) == 0) continue;
+      if (random.below(2) == 0) {
+        ASSERT_EQ(evaluator.evaluate(line.data(), ply), from_scratch(position));
+      }
       std::vector<Move> moves = testing::moves_of(position);
       for (const Move move : moves) kinds.insert(kind_of(move));
       if (!position.in_check()) moves.push_back(Move::kNull);
       for (const Move move : moves) {
-        const Position child = after(position, move);
-        ASSERT_EQ(evaluator.evaluate(&position, child, ply + 1), from_scratch(child))
+        const Position& child = line[ply + 1] = after(position, move);
+        ASSERT_EQ(evaluator.evaluate(line.data(), ply + 1), from_scratch(child))
             << testing::fen_of(position) << " to " << testing::fen_of(child);
       }
     }
@@ -67,16 +74,14 @@ void expect_updates_match(Evaluator evaluator,
 
 TEST(Net, UpdatesEqualTheDocumentedFormula) {
   for (const RandomNet& net :
-       {RandomNet(128, 1, false, 1), RandomNet(128, 8, true, 2), RandomNet(384, 2, true, 3)}) {
+       {RandomNet(128, 1, false, 1), RandomNet(128, 8, true, 2), RandomNet(384, 2, true, 3, 5)}) {
     expect_updates_match(Evaluator(parse_net(net.file())),
                          [&](const Position& seen) { return reference_evaluation(net, seen); });
   }
 }
 
-TEST(PieceSquareTables, UpdatesEqualAFreshSum) {
-  expect_updates_match(Evaluator(nullptr), [](const Position& seen) {
-    return Evaluator(nullptr).evaluate(nullptr, seen, 0);
-  });
+TEST(Net, TheBuiltInOneHasTheWidthThatTheGpuIsQuickestWith) {
+  EXPECT_EQ(net_in(built_in_net().get())->hidden, Net::kBuiltInHidden);
 }
 
 TEST(Net, TheLargestWeightsWrapAndClampAsDocumented) {
@@ -88,7 +93,7 @@ TEST(Net, TheLargestWeightsWrapAndClampAsDocumented) {
     std::ranges::fill(net.outputs, weight);
     for (const int32_t bias : {Limits::min(), weight * 16'000, Limits::max()}) {
       net.biases[0] = bias;
-      EXPECT_EQ(Evaluator(parse_net(net.file())).evaluate(nullptr, position, 0),
+      EXPECT_EQ(Evaluator(parse_net(net.file())).evaluate(&position, 0),
                 reference_evaluation(net, position));
     }
   }
@@ -110,7 +115,7 @@ class ForcedIsa {
 TEST(Net, EveryInstructionSetSearchesTheSameTree) {
   if (!cpu_supports(Isa::kAvx2)) GTEST_SKIP() << "this CPU runs only the portable code";
   Profile profile;
-  profile.weights = parse_net(RandomNet(256, 4, true, 5).file());
+  profile.weights = parse_net(RandomNet(256, 4, true, 5, 3).file());
   const auto search_with = [&](Isa isa) {
     const ForcedIsa forced(isa);
     EXPECT_EQ(selected_isa(), isa);
@@ -131,11 +136,13 @@ TEST(Net, EveryInstructionSetSearchesTheSameTree) {
 }
 
 TEST(NetFile, AFaultyOneIsRefusedWithItsNameAndTheCause) {
-  RandomNet net(128, 2, true, 6);
+  RandomNet net(128, 2, true, 6, 4);
   const std::string good = net.file();
   const auto with_byte = [&](size_t offset, int value) {
     return std::string(good).replace(offset, 1, 1, static_cast<char>(value));
   };
+  RandomNet unscaled = net;
+  unscaled.scales[7] = 0;
   net.outputs.back() = 128;
   const std::pair<std::string, const char*> cases[] = {
       {"", "not a Foxhound net"},
@@ -143,14 +150,18 @@ TEST(NetFile, AFaultyOneIsRefusedWithItsNameAndTheCause) {
       {good.substr(0, 63), "cut short"},
       {good.substr(0, good.size() - 1), "header calls for"},
       {good + '\0', "header calls for"},
-      {with_byte(8, 2), "version 2"},
+      {with_byte(8, 3), "version 3"},
       {with_byte(12, 129), "header is damaged"},
       {with_byte(15, 128), "header is damaged"},
       {with_byte(16, 3), "header is damaged"},
       {with_byte(20, 2), "header is damaged"},
+      {with_byte(28, 17), "header is damaged"},
+      {with_byte(40, 4), "header is damaged"},
+      {with_byte(40, good[40] ^ 1), "checksum"},
       {with_byte(64, good[64] ^ 1), "checksum"},
       {with_byte(good.size() - 1, good.back() ^ 64), "checksum"},
       {net.file(), "output weight"},
+      {unscaled.file(), "a scale"},
   };
   const ScratchFolder folder;
   const auto load = [&] { return load_profile(find_game("chess"), folder.path("a.nnue")); };

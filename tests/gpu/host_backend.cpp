@@ -73,7 +73,8 @@ class HostSlice {
       : args_(args), options_(options), random_(options.seed + args.slice) {
     for (int block = 0; block < args.block_count; ++block) {
       services_.emplace_back(args_, args.blocks[block], block, [] { return 0; });
-      for (int seat = 0; seat <= kComputeWarps; ++seat) running_.push_back({block, seat});
+      for (int warp_in_block = 0; warp_in_block <= kComputeWarps; ++warp_in_block)
+        running_.push_back({block, warp_in_block});
     }
   }
 
@@ -84,11 +85,11 @@ class HostSlice {
       const auto chosen = running_.begin() + random_.below(running_.size());
       now_ += options_.nanoseconds_per_step / kComputeWarps;
       block_ = chosen->block;
-      const bool goes_on =
-          chosen->seat == kComputeWarps
-              ? step_service()
-              : ComputeWarp<WarpGame, kSearcher>(args_, args_.blocks[block_], block_, chosen->seat)
-                    .step();
+      const bool goes_on = chosen->warp_in_block == kComputeWarps
+                               ? step_service()
+                               : ComputeWarp<WarpGame, kSearcher>(args_, args_.blocks[block_],
+                                                                  block_, chosen->warp_in_block)
+                                     .step();
       if (!goes_on) running_.erase(chosen);
     }
   }
@@ -96,9 +97,9 @@ class HostSlice {
  private:
   static constexpr int kComputeWarps = compute_warps(kSearcher);
 
-  struct Seat {
+  struct Runner {
     int block;
-    int seat;
+    int warp_in_block;
   };
 
   bool step_service() {
@@ -111,7 +112,7 @@ class HostSlice {
   HostDeviceOptions options_;
   Random random_;
   std::vector<ServiceWarp<typename WarpGame::State, kSearcher>> services_;
-  std::vector<Seat> running_;
+  std::vector<Runner> running_;
   uint64_t now_ = 0;
   int block_ = 0;
 };

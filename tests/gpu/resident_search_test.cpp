@@ -7,6 +7,7 @@
 
 #include "engine/search/jobs/cpu_runner.hpp"
 #include "engine/search/root/parallel_search.hpp"
+#include "eval/chess/net.hpp"
 #include "eval/registry/catalog.hpp"
 #include "gpu/search/several_devices.hpp"
 #include "tests/gpu/host_backend.hpp"
@@ -122,6 +123,14 @@ TEST_P(OnDevice, NarrowJobsUnderTwoProfilesEqualTheCpus) {
   expect_same_as_cpu(jobs, profiles);
 }
 
+TEST_P(OnDevice, JobsUnderNetsWithKingBucketsEqualTheCpus) {
+  if (!is_chess()) GTEST_SKIP() << "only chess has nets";
+  for (const uint32_t hidden : {256, +chess::Net::kBuiltInHidden}) {
+    const Profile profile{game().parse_weights(RandomNet(hidden, 8, true, hidden, 8).file()), {}};
+    expect_same_as_cpu(random_jobs(game(), 20, JobKind::kSelective, 60, 1000), {profile});
+  }
+}
+
 TEST_P(OnDevice, TurochampsJobsEqualTheCpus) {
   if (!is_chess()) GTEST_SKIP() << "Turochamp plays chess";
   expect_same_as_cpu(random_jobs(game(), 20, JobKind::kSelective, 60, 1000),
@@ -141,7 +150,7 @@ TEST_P(OnDevice, WithoutPruningAWarpAndATeamGiveTheMinimaxValue) {
   const Profile profile;
   const std::vector<Job> jobs = random_jobs(game(), 12, JobKind::kSelective, shallow_depth());
   ResidentOptions options;
-  options.team_rules.put_off_depth = Depth(1);
+  options.team_rules.defer_depth = Depth(1);
   ResidentSearch alone(backend(), {{&profile, 1}, 0, jobs[0]}, options);
   ResidentSearch search(backend(), {{&profile, 1}, 1 << 20, std::nullopt}, options);
   for (Job job : jobs) {

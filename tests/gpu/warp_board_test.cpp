@@ -79,6 +79,7 @@ void expect_same_position(const ChessBoard& board, const chess::Position& positi
     ASSERT_EQ(History::noisy_counter(board.facts(move)),
               History::noisy_counter(position.facts(move)));
     ASSERT_EQ(board.facts(move).noisy, position.facts(move).noisy);
+    ASSERT_EQ(board.gives_check(move), position.gives_check(move));
     const int threshold = 100 * (random.below(9) - 4);
     ASSERT_EQ(board.exchange_gains(move, threshold), position.exchange_gains(move, threshold));
     const auto altered = Move(code(move) ^ 1U << random.below(kMoveBits));
@@ -90,7 +91,7 @@ TEST(WarpBoard, AgreesWithTheRulesAndTheEvaluationsAlongRandomGames) {
   const GameModule& game = find_game("chess");
   const Profile turochamp = load_profile(game, "turochamp");
   Profile profile;
-  profile.weights = game.parse_weights(RandomNet(384, 8, true, 5).file());
+  profile.weights = game.parse_weights(RandomNet(384, 8, true, 5, 6).file());
   Weights scratch(ChessOnWarp::scratch_bytes(profile.weights.get()) / sizeof(WeightBlock));
   const auto memory = std::make_unique<ChessBoard::Memory>();
   Random random(3);

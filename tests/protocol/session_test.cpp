@@ -110,10 +110,10 @@ class MockTablebase final : public Tablebase {
 
   const Rules& rules() const override { return all_games().front()->rules(); }
   int most_men() const override { return men_; }
-  std::optional<Outcome> probe(const PackedState& /*state*/) const override {
+  std::optional<Outcome> probe(const PackedState& /*state*/, TablebaseUse /*use*/) const override {
     return Outcome::kDraw;
   }
-  RootRanking rank_moves(const GameRecord& game) const override {
+  RootRanking rank_moves(const GameRecord& game, TablebaseUse /*use*/) const override {
     if (men_ < 32) return {};
     return {{{rules().legal_moves(game.state()).front(), Outcome::kWin, 1}}, true};
   }

@@ -2,6 +2,7 @@
 
 #include <zlib.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -14,15 +15,20 @@ struct RandomNet {
   uint32_t hidden;
   uint32_t buckets;
   uint32_t is_mirrored;
+  uint32_t king_buckets;  // Zero for a file of version 1.
+  std::vector<uint8_t> king_layout = std::vector<uint8_t>(32);
   std::vector<int16_t> features;  // With the bias as the last row.
   std::vector<int16_t> outputs;
   std::vector<int32_t> biases;
+  std::vector<int32_t> scales = std::vector<int32_t>(32, 400);
 
-  RandomNet(uint32_t hidden_units, uint32_t bucket_count, bool mirrored, uint64_t seed)
+  RandomNet(uint32_t hidden_units, uint32_t bucket_count, bool mirrored, uint64_t seed,
+            uint32_t king_bucket_count = 0)
       : hidden(hidden_units),
         buckets(bucket_count),
         is_mirrored(mirrored ? 1 : 0),
-        features(769 * size_t{hidden}),
+        king_buckets(king_bucket_count),
+        features((768 * std::max(king_buckets, 1U) + 1) * size_t{hidden}),
         outputs(size_t{2} * buckets * hidden),
         biases(buckets) {
     Random random(seed);
@@ -31,6 +37,9 @@ struct RandomNet {
       weight = static_cast<int16_t>(random.below(16) == 0 ? random.below(255) - 127
                                                           : random.below(21) - 10);
     for (int32_t& bias : biases) bias = random.below(4001) - 2000;
+    if (king_buckets == 0) return;
+    for (uint8_t& bucket : king_layout) bucket = random.below(king_buckets);
+    for (int32_t& scale : scales) scale = 200 + random.below(200);
   }
 
   std::string file() const {
@@ -38,13 +47,14 @@ struct RandomNet {
       return std::string(reinterpret_cast<const char*>(values.data()),
                          values.size() * sizeof(values[0]));
     };
-    const std::string body = bytes(features) + bytes(outputs) + bytes(biases);
-    const auto checksum =
-        static_cast<uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(body.data()), body.size()));
-    std::string header =
-        "FOXHNNUE" + bytes(std::vector<uint32_t>{1, hidden, buckets, is_mirrored, checksum});
-    header.resize(64);
-    return header + body;
+    const std::string kings = bytes(std::vector{king_buckets}) + bytes(king_layout);
+    const std::string weights = bytes(features) + bytes(outputs) + bytes(biases);
+    const uint32_t version = king_buckets == 0 ? 1 : 2;
+    const std::string summed = version == 1 ? weights : kings + weights + bytes(scales);
+    const auto checksum = static_cast<uint32_t>(
+        crc32_z(0, reinterpret_cast<const Bytef*>(summed.data()), summed.size()));
+    return "FOXHNNUE" + bytes(std::vector{version, hidden, buckets, is_mirrored, checksum}) +
+           (version == 1 ? kings + summed : summed);
   }
 };
 

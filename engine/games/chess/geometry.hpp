@@ -13,8 +13,8 @@ struct alignas(16) PlacementFacts {
 
 struct Geometry {
   PlacementFacts placements[kPlacements];
-  // Ten key bits, in the field for pawns, White's other men or Black's other men.
-  uint32_t structure_keys[kPlacements];
+  // Four fields of 16 key bits: pawns, White's other men, Black's, and minor pieces with kings.
+  uint64_t structure_keys[kPlacements];
   // The rank, file and two diagonals through a square, without the square.
   alignas(32) Bitboard lines[64][4];
   // The squares strictly between two, and the whole line through them; empty if not aligned.
@@ -79,7 +79,10 @@ constexpr Geometry make_geometry() {
       const int at = placement(piece, Square(square));
       const int field = type_of(piece) == kPawn ? 0 : 1 + index(side_of(piece));
       tables.placements[at] = {empty_board_reach(tables, piece, Square(square)), random.next()};
-      tables.structure_keys[at] = static_cast<uint32_t>(random.below(1024)) << 10 * field;
+      const bool is_minor =
+          type_of(piece) == kKnight || type_of(piece) == kBishop || type_of(piece) == kKing;
+      tables.structure_keys[at] = random.next() & (uint64_t{0xFFFF} << 16 * field |
+                                                   (is_minor ? uint64_t{0xFFFF} << 48 : 0));
     }
   }
   return tables;
@@ -97,6 +100,11 @@ FH_HD Bitboard reach(PieceType type, Square from) { return reach(piece_of(kWhite
 FH_HD Bitboard between(Square a, Square b) { return geometry().between[index(a)][index(b)]; }
 FH_HD Bitboard line_through(Square a, Square b) {
   return geometry().line_through[index(a)][index(b)];
+}
+
+// Whether `piece` on `square` attacks the king. It misses discovered checks.
+FH_HD bool checks_directly(Piece piece, Square square, Square king, Bitboard occupied) {
+  return contains(reach(piece, square), king) && (between(square, king) & occupied) == 0;
 }
 
 }  // namespace foxhound::chess

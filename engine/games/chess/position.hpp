@@ -23,7 +23,7 @@ class Position {
   }
 
   // Each side has one king. `rights` has no en passant square yet.
-  FH_HD void finish_setup(Rights rights, int64_t move_number) {
+  FH_HD void finish_setup(Rights rights, uint32_t move_number) {
     rights_ = rights;
     move_number_ = move_number;
     find_checkers();
@@ -38,7 +38,8 @@ class Position {
   FH_HD Rights rights() const { return rights_; }
   FH_HD int64_t move_number() const { return move_number_; }
   FH_HD uint64_t key() const { return piece_key_ ^ rights_.key(); }
-  FH_HD uint32_t structure_keys() const { return structure_keys_; }
+  FH_HD uint64_t piece_key() const { return piece_key_; }
+  FH_HD uint64_t structure_keys() const { return structure_keys_; }
 
   FH_HD Piece piece_on(Square square) const { return Piece(board_[index(square)]); }
   FH_HD Bitboard occupied() const { return by_side_[0] | by_side_[1]; }
@@ -75,6 +76,16 @@ class Position {
 
   FH_HD MoveFacts facts(Move move) const {
     return facts_of(move, piece_on(from_of(move)), piece_on(to_of(move)));
+  }
+
+  FH_HD bool gives_check(Move move) const {
+    return checks_directly(piece_on(from_of(move)), to_of(move), king(~side()), occupied());
+  }
+
+  // No capture or pawn move has been made since `earlier`.
+  FH_HD bool can_return_to(const Position& earlier) const {
+    return is_one_move_from(earlier.occupied(), earlier.key(), occupied(), key(), rights_,
+                            [&](Square square) { return piece_on(square); });
   }
 
   // The key after `move`, unless it is special or changes castling or en passant rights.
@@ -125,7 +136,7 @@ class Position {
   FH_HD void play(Move move) {
     move_number_ += index(side());
     if (move == Move::kNull) {
-      rights_.pass_turn(true);  // No repetition counts across it.
+      rights_.pass_turn(false);
       return;
     }
     const Square from = from_of(move);
@@ -193,9 +204,9 @@ class Position {
   Bitboard by_side_[2] = {};
   Bitboard checkers_ = 0;
   uint64_t piece_key_ = 0;
-  uint32_t structure_keys_ = 0;
+  uint64_t structure_keys_ = 0;
   Rights rights_;
-  int64_t move_number_ = 1;
+  uint32_t move_number_ = 1;
   uint8_t board_[64];
 };
 

@@ -84,6 +84,23 @@ class Rights {
   uint32_t bits_ = 0;
 };
 
+// Whether the side to move could bring back the earlier position with one quiet move.
+template <class PieceOn>
+FH_HD bool is_one_move_from(Bitboard earlier_occupied, uint64_t earlier_key, Bitboard occupied,
+                            uint64_t key, Rights rights, PieceOn piece_on) {
+  const Bitboard arrived = occupied & ~earlier_occupied;
+  if (!rarely(arrived != 0 && !has_several_bits(arrived))) return false;
+  const Square from = first_square(arrived);
+  const Square to = first_square(earlier_occupied & ~occupied);
+  const Piece piece = piece_on(from);
+  key ^= rights.key() ^ geometry().placements[placement(piece, from)].key ^
+         geometry().placements[placement(piece, to)].key;
+  const bool is_own = side_of(piece) == rights.side();
+  rights.pass_turn(false);
+  return (key ^ rights.key()) == earlier_key && is_own && contains(reach(piece, from), to) &&
+         (between(from, to) & occupied) == 0;
+}
+
 // No series of legal moves can give mate. `heavy` holds pawns, rooks and queens of both sides.
 FH_HD constexpr bool is_insufficient_material(Bitboard heavy, Bitboard knights, Bitboard bishops) {
   if (heavy != 0) return false;

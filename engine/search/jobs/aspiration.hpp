@@ -17,7 +17,7 @@ class Aspiration {
         outer_(outer),
         step_(tuned.aspiration_window()),
         fail_highs_(0) {
-    if (plies(depth) < tuned.aspiration_depth() || is_decisive(expected)) return;
+    if (depth < kFirstDepth || is_proven(expected)) return;
     if (expected <= outer.alpha || expected >= outer.beta) return;
     step_ += magnitude(points(expected)) / 32;
     window_ = {greater(expected - step_, outer.alpha), lesser(expected + step_, outer.beta)};
@@ -39,7 +39,7 @@ class Aspiration {
       fail_highs_ = 0;
     } else if (score >= window_.beta && window_.beta < outer_.beta) {
       window_.beta = lesser(score + step_, outer_.beta);
-      fail_highs_ = is_decisive(score) ? 0 : fail_highs_ + 1;
+      fail_highs_ = is_proven(score) ? 0 : fail_highs_ + 1;
     } else {
       return true;
     }
@@ -48,6 +48,8 @@ class Aspiration {
   }
 
  private:
+  static constexpr Depth kFirstDepth{4};
+
   Depth depth_;
   Window window_;
   Window outer_;

@@ -69,7 +69,8 @@ struct alignas(16) Job {
   uint8_t profile = 0;     // Which of the runner's profiles evaluates and searches.
   Series series;
   RootMoves root_moves;
-  [[no_unique_address]] JobTunables tunables;
+  // Not [[no_unique_address]]: with that, nvcc's code runs past the end of an array of jobs.
+  JobTunables tunables;
 };
 
 struct alignas(16) JobResult {

@@ -28,7 +28,7 @@ struct PrivateSizes {
     const int bits = clamped(lesser(by_nodes, plies(job.depth) + 6) + for_series, int{kLeastBits},
                              int{kMostBits});
     return {(1U << bits) / TableBucket::kSlots,
-            lesser(4U << bits, uint32_t{History::kFullContinuation})};
+            lesser(8U << bits, uint32_t{History::kFullContinuation})};
   }
 };
 

@@ -35,6 +35,9 @@ struct SearchLimits {
   int lines = 1;                 // MultiPV.
   bool pruning = true;           // As Selectivity::pruning, for the CPU's threads.
   const Tablebase* tablebase = nullptr;
+  int tablebase_men = 7;    // No position with more is looked up.
+  int tablebase_depth = 1;  // One with just that many is looked up only this far from the leaves.
+  bool tablebase_fifty_moves = true;      // Whether the fifty-move rule turns slow wins into draws.
   go::PlayoutDevice* playouts = nullptr;  // Helps a Monte Carlo search.
 };
 

@@ -1,4 +1,4 @@
-// How a team's members spread over a node's moves: one that finds a move entered puts it off.
+// ABDADA spreads a team over a node's moves: a member that finds a move entered defers it.
 #pragma once
 
 #include "engine/search/node/frame.hpp"
@@ -10,39 +10,39 @@ namespace foxhound {
 template <class Port>
 FH_HD bool passes_first_move(const Frame& node, const Port& port, Tuned tuned, uint64_t salt) {
   constexpr int kLargestAlpha = 10000;
-  return node.phase == Phase::kMain && !node.has(Frame::kExpectsCut) &&
+  return node.phase == Phase::kMain && !node.has(Frame::kCutNode) &&
          magnitude(points(node.window.alpha)) < kLargestAlpha &&
          port.random_below(8, salt) < tuned.team_spread_eighths();
 }
 
 // True if the move, which has been counted, now waits. Otherwise it is this member's to search.
 template <class Walk, class Port>
-FH_HD bool put_off(Walk& walk, const Port& port, Move move, int reduction, bool may_pass_first) {
+FH_HD bool defer(Walk& walk, const Port& port, Move move, int reduction, bool may_pass_first) {
   Frame& node = walk.node();
   node.set(Frame::kHoldsClaim, port.claim(node.key, move));
-  if (node.has(Frame::kHoldsClaim) || node.put_off_count == Ply::kMostPutOff) return false;
-  PutOffMove waiting{move, reduction};
+  if (node.has(Frame::kHoldsClaim) || node.deferred_count == Ply::kMostDeferred) return false;
+  DeferredMove waiting{move, reduction};
   if (node.move_count == 1) {
     if (!may_pass_first) return false;
     // Pruning waits for a move that avoids a loss, so this assumes one.
     constexpr int kAssumedDeficit = 500;
     node.best = node.window.alpha - kAssumedDeficit;
-    waiting = PutOffMove::first(move, node.child_depth);
+    waiting = DeferredMove::first(move, node.child_depth);
   }
-  Walk::Lanes::once([&] { walk.here().put_off[node.put_off_count] = waiting; });
-  ++node.put_off_count;
+  Walk::Lanes::once([&] { walk.here().deferred[node.deferred_count] = waiting; });
+  ++node.deferred_count;
   return true;
 }
 
 // In random order, so that the team spreads over them. At least one is waiting.
 template <class Walk, class Port>
-FH_HD PutOffMove take_put_off_move(Walk& walk, const Port& port, uint64_t salt) {
+FH_HD DeferredMove take_deferred_move(Walk& walk, const Port& port, uint64_t salt) {
   Frame& node = walk.node();
-  PutOffMove* waiting = walk.here().put_off;
-  const int chosen = port.random_below(node.put_off_count, salt);
-  const PutOffMove next = waiting[chosen];
-  --node.put_off_count;
-  Walk::Lanes::once([&] { waiting[chosen] = waiting[node.put_off_count]; });
+  DeferredMove* waiting = walk.here().deferred;
+  const int chosen = port.random_below(node.deferred_count, salt);
+  const DeferredMove next = waiting[chosen];
+  --node.deferred_count;
+  Walk::Lanes::once([&] { waiting[chosen] = waiting[node.deferred_count]; });
   return next;
 }
 

@@ -12,8 +12,8 @@ namespace foxhound {
 enum class Phase : uint32_t {
   kMain,
   kQuiescence,
-  kProbCut,   // Do the best noisy moves beat beta by a margin, at a lower depth?
-  kSingular,  // Do all moves but the table's fall short of it, at half the depth?
+  kVerification,  // Does a real move do as well as the null move did, at its depth?
+  kSingular,      // Do all moves but the table's fall short of it, at half the depth?
 };
 
 // What the child being searched will tell.
@@ -27,7 +27,7 @@ enum class Probe : uint32_t {
 struct alignas(16) Frame {
   enum Flag : uint32_t {
     kPv = 1,
-    kExpectsCut = 2,
+    kCutNode = 2,
     kInCheck = 4,
     kImproving = 8,
     kWasPv = 16,
@@ -36,17 +36,21 @@ struct alignas(16) Frame {
     kBestIsNoisy = 128,
     kHoldsClaim = 256,
     kPickerIsDone = 512,
+    kTableMoveIsNoisy = 1024,
+    kIsVerifying = 2048,  // At or below a null move's verification, where none may pass.
   };
+  // Above the flags stand the plies by which the move to here was reduced.
+  static constexpr int kReductionShift = 24;
 
   uint64_t key;
   TableEntry entry;
   Window window;
   Score best;
-  Score evaluation;  // Corrected. -kInfinite in check.
+  Score static_eval;  // Corrected. -kInfinite in check.
   Depth depth;
   Depth child_depth;  // For `move`, before reduction.
   uint32_t flags;
-  int32_t slot;  // Of `move`.
+  int32_t slot;  // Of `move`, as History::slot_of.
   MovePicker picker;
   Move move;
   Move best_move;
@@ -54,36 +58,42 @@ struct alignas(16) Frame {
   int32_t tried_count;
   Phase phase;
   Probe probe;
-  int32_t put_off_count;
-  int32_t double_extensions;  // On the line to here.
+  int32_t deferred_count;
+  int32_t plies_since_null;  // Very many if there was none.
 
   FH_HD bool has(uint32_t flag) const { return (flags & flag) != 0; }
+  FH_HD int reduction() const { return static_cast<int>(flags >> kReductionShift); }
   FH_HD void set(Flag flag, bool value) { flags = value ? flags | flag : flags & ~flag; }
 };
 
 // A move that a team-mate was searching, to be taken up last.
-struct PutOffMove {
+struct DeferredMove {
   Move move;
   int32_t reduction;  // Negative for the node's first move, whose depth it then holds.
 
-  FH_HD static PutOffMove first(Move move, Depth depth) { return {move, -1 - plies(depth)}; }
+  FH_HD static DeferredMove first(Move move, Depth depth) { return {move, -1 - plies(depth)}; }
   FH_HD bool is_first() const { return reduction < 0; }
   FH_HD Depth first_depth() const { return Depth(-1 - reduction); }
 };
 
 struct alignas(32) Ply {
   static constexpr int kMostTried = 32;
-  static constexpr int kMostPutOff = 40;
+  static constexpr int kMostDeferred = 40;
 
   Frame frame;
-  uint64_t threats;  // Where the node wants quiet moves.
+  // These two are set where the node wants quiet moves.
+  uint64_t threats;
+  History::Rows rows;
+  int32_t correction;  // Of the static evaluation.
+  int32_t cutoffs;     // At this ply, since the node two plies up was opened.
   Move killer;
   int32_t line_length;
-  // The node's own window and depth, during kProbCut and kSingular.
+  // The node's own window and depth, during a trial.
   Window saved_window;
   Depth saved_depth;
-  uint16_t tried[kMostTried];  // History counters.
-  PutOffMove put_off[kMostPutOff];
+  History::Key best_tried;
+  History::Key tried[kMostTried];
+  DeferredMove deferred[kMostDeferred];
 };
 
 // Where a paused search stands.
@@ -98,8 +108,8 @@ struct SearchStack {
   static constexpr int kPlies = kPlyLimit;
   static constexpr int kLongestLine = kLineLimit;
   static constexpr int kMovesPerPly = 64;  // On average over a line.
-  // Nodes look two plies up, and clear the killer one ply down.
-  static constexpr int kAboveRoot = 2;
+  // Nodes look four plies up, and clear what is two plies down.
+  static constexpr int kAboveRoot = 4;
 
   Ply padded_plies[kAboveRoot + kPlies + 1];
   uint32_t moves[kPlies * kMovesPerPly];
@@ -117,11 +127,11 @@ struct SearchStack {
   template <class Lanes>
   FH_HD void reset(int most_plies) {
     Lanes::once([&] { ply_limit = most_plies; });
-    Lanes::for_each(kAboveRoot + 1, [&](int i) {
+    Lanes::for_each(kAboveRoot + 2, [&](int i) {
       padded_plies[i].frame.slot = History::kNoSlot;
       padded_plies[i].frame.move = Move::kNone;
-      padded_plies[i].frame.evaluation = -Score::kInfinite;
-
+      padded_plies[i].frame.static_eval = -Score::kInfinite;
+      padded_plies[i].cutoffs = 0;
       padded_plies[i].killer = Move::kNone;
     });
   }
@@ -134,7 +144,8 @@ struct SearchStack {
       root.window = window;
       root.depth = depth;
       root.flags = window.beta - window.alpha > 1 ? Frame::kPv : 0U;
-      root.double_extensions = 0;
+      root.plies_since_null = kMaxPly;
+      at(1).cutoffs = 0;
       root.picker.place(0);
       at(0).line_length = 0;
       first_root_move = first_move;

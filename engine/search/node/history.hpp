@@ -5,47 +5,79 @@
 
 namespace foxhound {
 
-// A view of one array of counters. The continuation part has any power-of-two size, so that a
-// short job can use a small one; its rows then overlap.
+// A view of one array of counters. The continuation and correction parts grow with a power of two,
+// so that a short job can use a small array; their rows then overlap.
 class History {
  public:
   static constexpr int kLimit = 16384;
-  static constexpr int kNoSlot = kMoveSlots;  // Stands for a null move, or none.
-  static constexpr uint32_t kFullContinuation = 1 << 20;
+  static constexpr int kNoSlot = 2 * kMoveSlots;  // Stands for a null move, or none.
+  static constexpr uint32_t kFullContinuation = 1 << 21;
+
+  // A quiet move has a counter in each of these.
+  enum Table { kThreat, kFromTo, kPawn, kOnePlyUp, kTwoPliesUp, kFourPliesUp, kTables };
+  // The four structure keys, and the last two moves.
+  static constexpr int kCorrections = 5;
+
+  // A move, as its counters are found.
+  class Key {
+   public:
+    Key() = default;
+    FH_HD Key(Move move, MoveFacts facts, Pressure pressure)
+        : word_(code(move) << 16 | (facts.noisy ? noisy_counter(facts)
+                                                : facts.slot * Pressure::kKinds + pressure.kind)) {}
+
+    FH_HD bool is_quiet() const { return (word_ & 0xFFFF) < kNoisyStart; }
+
+    // A noisy move has a counter in the first table alone.
+    FH_HD int column(int table) const {
+      if (table == kFromTo) return static_cast<int>(word_ >> 16 & (kFromToSize - 1));
+      return static_cast<int>((word_ & 0xFFFF) >> (table == kThreat ? 0 : 2));
+    }
+
+   private:
+    static_assert(Pressure::kKinds == 4);
+
+    uint32_t word_;
+  };
+
+  // Where each table's counters for one node start.
+  struct Rows {
+    uint32_t starts[kTables];
+  };
 
   FH_HD static constexpr size_t counters_for(uint32_t continuation_size) {
-    return kContinuationStart + continuation_size + kMoveSlots;
+    return kCorrectionStart + kCorrections * correction_size(continuation_size) +
+           continuation_size + kMoveSlots;
   }
 
   History() = default;
   FH_HD History(int16_t* counters, uint32_t continuation_size)
-      : counters_(counters), mask_(continuation_size - 1) {}
+      : counters_(counters), size_(continuation_size) {}
 
   FH_HD int16_t* counters() const { return counters_; }
-  FH_HD size_t bytes() const { return counters_for(mask_ + 1) * sizeof(int16_t); }
+  FH_HD size_t bytes() const { return counters_for(size_) * sizeof(int16_t); }
 
-  // A move's own counter.
   FH_HD static int noisy_counter(MoveFacts facts) {
     return kNoisyStart + facts.prize * kMoveSlots + facts.slot;
   }
-  FH_HD static int quiet_counter(MoveFacts facts, Pressure pressure) {
-    return facts.slot * Pressure::kKinds + pressure.kind;
-  }
-  FH_HD static bool is_quiet(int counter) { return counter < kNoisyStart; }
-  FH_HD static int slot_of_quiet(uint32_t counter) {
-    return static_cast<int>(counter / Pressure::kKinds);
-  }
-  FH_HD int16_t& own(int counter) const { return counters_[counter]; }
 
-  // The counters, by slot, of quiet moves that follow an earlier move.
-  FH_HD int16_t* following(int earlier_slot) const {
-    return counters_ + kContinuationStart +
-           (static_cast<uint32_t>(earlier_slot) * (kMoveSlots + 1) & mask_);
+  // What later moves know this one by.
+  FH_HD static int slot_of(MoveFacts facts) { return facts.slot + (facts.noisy ? kMoveSlots : 0); }
+
+  // `earlier_slot(n)` is that of the move n plies up.
+  template <class EarlierSlot>
+  FH_HD uint32_t row_start(int table, Side side, uint64_t structure_keys,
+                           EarlierSlot earlier_slot) const {
+    if (table <= kFromTo) return table == kThreat ? 0 : kFromToStart + index(side) * kFromToSize;
+    const uint32_t row = table == kPawn ? kNoSlot + 1 + structure_keys % kPawnRows
+                                        : earlier_slot(1 << (table - kOnePlyUp));
+    return kCorrectionStart + kCorrections * correction_size(size_) +
+           (row * (kMoveSlots + 1) & (size_ - 1));
   }
 
-  FH_HD int16_t& correction(Side side, uint32_t structure_keys, int part) const {
-    return counters_[kCorrectionStart + part * 2048 + (structure_keys >> 10 * part & 1023) * 2 +
-                     index(side)];
+  FH_HD int16_t& correction(int part, Side side, uint32_t key) const {
+    const uint32_t size = correction_size(size_);
+    return counters_[kCorrectionStart + part * size + ((2 * key + index(side)) & (size - 1))];
   }
 
   // Moves a counter towards ±kLimit, more slowly the nearer it is.
@@ -54,12 +86,18 @@ class History {
   }
 
  private:
+  static constexpr uint32_t kFromToSize = 1 << 12;
+  static constexpr uint32_t kPawnRows = 512;
   static constexpr int kNoisyStart = kMoveSlots * Pressure::kKinds;
-  static constexpr int kCorrectionStart = kNoisyStart + kMoveSlots * kPrizes;
-  static constexpr int kContinuationStart = kCorrectionStart + 3 * 2048;
+  static constexpr int kFromToStart = kNoisyStart + kMoveSlots * kPrizes;
+  static constexpr int kCorrectionStart = kFromToStart + 2 * kFromToSize;
+
+  FH_HD static constexpr uint32_t correction_size(uint32_t continuation_size) {
+    return greater(continuation_size / 64, 1024U);
+  }
 
   int16_t* counters_;
-  uint32_t mask_;
+  uint32_t size_;
 };
 
 }  // namespace foxhound

@@ -1,71 +1,115 @@
-// How a finished node updates the history.
+// How a node reads the correction history, and what it teaches the histories.
 #pragma once
 
 #include "engine/search/node/selectivity.hpp"
 
 namespace foxhound {
 
-template <class Board>
-FH_HD Score corrected(Score evaluation, [[maybe_unused]] const Board& board,
-                      [[maybe_unused]] History history, [[maybe_unused]] Tuned tuned) {
-  if constexpr (HasStructureKeys<typename Board::State>) {
-    const uint32_t keys = board.structure_keys();
-    const int sum = Board::Lanes::sum_of(
-        3, [&](int part) { return history.correction(board.side(), keys, part); });
-    return as_evaluation(points(evaluation) + sum * tuned.correction_weight() / History::kLimit);
+template <class Walk>
+FH_HD int16_t& correction_counter(Walk& walk, History history, int part) {
+  const auto last_moves = static_cast<uint32_t>(walk.above(1).slot * 1237 + walk.above(2).slot);
+  const auto structure = static_cast<uint32_t>(walk.board().structure_keys() >> (16 * part & 63));
+  return history.correction(part, walk.board().side(),
+                            part == History::kCorrections - 1 ? last_moves : structure);
+}
+
+// How far the evaluation has been off in positions like this one, in points.
+template <class Walk>
+FH_HD int correction_at([[maybe_unused]] Walk& walk, [[maybe_unused]] History history,
+                        [[maybe_unused]] Tuned tuned) {
+  if constexpr (HasStructureKeys<typename Walk::State>) {
+    return Walk::Lanes::sum_of(History::kCorrections,
+                               [&](int part) {
+                                 const int weight = part == 0   ? tuned.correction_pawns()
+                                                    : part <= 2 ? tuned.correction_non_pawns()
+                                                    : part == 3 ? tuned.correction_minors()
+                                                                : tuned.correction_last_moves();
+                                 return correction_counter(walk, history, part) * weight;
+                               }) /
+           (2 * History::kLimit);
   }
-  return evaluation;
+  return 0;
 }
 
 // Records how far the search's result was from the evaluation, where it shows that.
-template <class Board>
-FH_HD void learn_correction([[maybe_unused]] const Frame& node, [[maybe_unused]] Bound bound,
-                            [[maybe_unused]] const Board& board, [[maybe_unused]] History history) {
-  if constexpr (HasStructureKeys<typename Board::State>) {
-    const int error = node.best - node.evaluation;
+template <class Walk>
+FH_HD void learn_correction([[maybe_unused]] Walk& walk, [[maybe_unused]] Bound bound,
+                            [[maybe_unused]] History history, [[maybe_unused]] Tuned tuned) {
+  if constexpr (HasStructureKeys<typename Walk::State>) {
+    const Frame& node = walk.node();
+    const int error = node.best - node.static_eval;
     if (node.has(Frame::kInCheck | Frame::kBestIsNoisy) ||
         !includes(bound, error > 0 ? Bound::kLower : Bound::kUpper))
       return;
-    const int bonus =
-        clamped(error * plies(node.depth) * 2, -History::kLimit / 4, History::kLimit / 4);
-    const uint32_t keys = board.structure_keys();
-    Board::Lanes::for_each(3, [&](int part) {
-      int16_t& counter = history.correction(board.side(), keys, part);
+    const int bonus = clamped(error * plies(node.depth) * tuned.correction_rate() / 16,
+                              -tuned.correction_limit(), tuned.correction_limit());
+    Walk::Lanes::for_each(History::kCorrections, [&](int part) {
+      int16_t& counter = correction_counter(walk, history, part);
       counter = History::nudged(counter, bonus);
     });
   }
 }
 
-// Rewards the last move tried, which cut the node off, and penalises those before it. A noisy
-// success says nothing about quiet moves.
+// Rewards the best move and penalises the others that were tried. A noisy success says nothing
+// about quiet moves.
 template <class Walk>
-FH_HD void learn_from_cutoff(Walk& walk, History history, Tuned tuned) {
+FH_HD void learn_from_best_move(Walk& walk, History history, Tuned tuned) {
   using Lanes = typename Walk::Lanes;
-  const int count = walk.node().tried_count;
-  const uint16_t* tried = walk.here().tried;
-  const int winner = tried[count - 1];
-  const int bonus = selectivity::history_bonus(walk.node().depth, tuned);
-  const bool winner_is_quiet = History::is_quiet(winner);
-  const Move killer = walk.node().move;
-  if (winner_is_quiet) Lanes::once([&] { walk.here().killer = killer; });
+  const Ply& here = walk.here();
+  const History::Key best = here.best_tried;
+  const int depth = plies(walk.node().depth);
+  const int bonus = lesser(tuned.history_bonus_slope() * depth - tuned.history_bonus_offset(),
+                           tuned.history_bonus_limit());
+  const int malus = lesser(tuned.history_malus_slope() * depth - tuned.history_malus_offset(),
+                           tuned.history_malus_limit());
+  const Move killer = walk.node().best_move;
+  if (best.is_quiet()) Lanes::once([&] { walk.here().killer = killer; });
 
-  // The moves' own counters, then those that follow each of the last two moves.
   FH_NO_UNROLL
-  for (int plies_up = 0; plies_up < (winner_is_quiet ? 3 : 1); ++plies_up) {
-    const bool is_own = plies_up == 0;
-    int16_t* row = is_own ? history.counters() : history.following(walk.above(plies_up).slot);
-    const auto column = [&](int counter) {
-      return is_own ? counter : History::slot_of_quiet(counter);
-    };
+  for (int table = 0; table < (best.is_quiet() ? History::kTables : 1); ++table) {
     Lanes::update_each(
-        count, row,
+        walk.node().tried_count, history.counters() + here.rows.starts[table],
         [&](int i) {
-          return (History::is_quiet(tried[i]) ? winner_is_quiet : is_own) ? column(tried[i]) : -1;
+          const History::Key tried = here.tried[i];
+          return (tried.is_quiet() ? best.is_quiet() : table == 0) ? tried.column(table) : -1;
         },
-        [&](int at, int value) {
-          return History::nudged(value, at == column(winner) ? bonus : -bonus);
+        [&](int column, int value) {
+          return History::nudged(value, column == best.column(table) ? bonus : -malus);
         });
   }
+}
+
+// Nudges the first `tables` counters of the move that led here, if that was quiet.
+template <class Walk>
+FH_HD void learn_about_last_move(Walk& walk, History history, int tables, int bonus) {
+  const Ply& parent = (&walk.here())[-1];
+  if (parent.frame.slot >= kMoveSlots) return;
+  const History::Key move = parent.tried[parent.frame.tried_count - 1];
+  Walk::Lanes::update_each(
+      tables, history.counters(),
+      [&](int table) { return static_cast<int>(parent.rows.starts[table]) + move.column(table); },
+      [&](int /*counter*/, int value) { return History::nudged(value, bonus); });
+}
+
+// A move after which the opponent found nothing was a good one.
+template <class Walk>
+FH_HD void learn_from_fail_low(Walk& walk, History history, Tuned tuned) {
+  const Frame& node = walk.node();
+  const int surprise = node.best < node.static_eval - tuned.fail_low_surprise() ? 1 : 0;
+  const int weight = 1 + surprise + (node.has(Frame::kCutNode) ? 1 : 0);
+  learn_about_last_move(walk, history, History::kTables,
+                        weight * lesser(plies(node.depth), 10) * tuned.fail_low_bonus());
+}
+
+// So was one that raised the mover's static evaluation.
+template <class Walk>
+FH_HD void learn_from_static_eval(Walk& walk, History history, Tuned tuned) {
+  if (walk.above(1).static_eval == -Score::kInfinite) return;
+  const int gain = -points(walk.above(1).static_eval) - points(walk.node().static_eval);
+  learn_about_last_move(
+      walk, history, History::kFromTo + 1,
+      clamped(gain * tuned.static_history_slope() / 8 + tuned.static_history_offset(),
+              -tuned.static_history_limit(), tuned.static_history_limit()));
 }
 
 }  // namespace foxhound

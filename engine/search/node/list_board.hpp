@@ -8,14 +8,14 @@
 namespace foxhound {
 
 // An evaluator is either a function of the position, or an object that updates what it computed
-// for the parent: `evaluate(parent or null, state, ply)`.
+// earlier on the line: `evaluate(the line's positions, ply)`.
 template <class Evaluator, class G>
 concept StatelessEvaluator = requires(const G state) {
   { Evaluator::evaluate(state) } -> std::same_as<Score>;
 };
 
 // The board policy that the searches are written against. A board is a short-lived cursor over
-// its Memory. A position is evaluated before any move is made from it.
+// its Memory. A warp evaluates each position before it makes a move from it.
 template <Game G, class Evaluator, class LanePolicy, int kPlies>
 class ListBoard {
  public:
@@ -53,7 +53,7 @@ class ListBoard {
     if constexpr (StatelessEvaluator<Evaluator, G>) {
       return Evaluator::evaluate(*state_);
     } else {
-      return evaluator_->evaluate(ply > 0 ? state_ - 1 : nullptr, *state_, ply);
+      return evaluator_->evaluate(state_ - ply, ply);
     }
   }
 
@@ -87,7 +87,9 @@ class ListBoard {
   FH_HD bool is_drawn_by_rule() const { return state_->is_drawn_by_rule(); }
   FH_HD uint64_t threats() const { return state_->threats(); }
   FH_HD Move forced_move() const { return state_->forced_move(); }
-  FH_HD uint32_t structure_keys() const { return state_->structure_keys(); }
+  FH_HD uint64_t structure_keys() const { return state_->structure_keys(); }
+  FH_HD bool gives_check(Move move) const { return state_->gives_check(move); }
+  FH_HD bool can_return_to(int plies_up) const { return state_->can_return_to(state_[-plies_up]); }
 
  protected:
   FH_HD const G& state() const { return *state_; }

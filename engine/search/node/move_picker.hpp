@@ -11,10 +11,10 @@ namespace foxhound {
 // order is the same however the moves were generated.
 class RankedMove {
  public:
-  enum Band : uint32_t { kSkipped, kBadNoisy, kQuiet, kNoisy };
+  enum Band : uint32_t { kTableMove, kBadNoisy, kQuiet, kNoisy };
   static constexpr int kTopScore = (1 << 15) - 1;
   static constexpr int kNeutralScore = 1 << 14;
-  static constexpr int kHistoryPerScore = 4;
+  static constexpr int kHistoryPerScore = 8;
 
   FH_HD explicit RankedMove(uint32_t key) : key_(key) {}
   FH_HD RankedMove(Band band, int score, Move move)
@@ -25,15 +25,23 @@ class RankedMove {
   FH_HD Band band() const { return Band(key_ >> 30); }
   FH_HD RankedMove demoted() const { return RankedMove(key_ - ((kNoisy - kBadNoisy) << 30)); }
 
-  // For a quiet move. A killer counts as very good.
-  FH_HD int history() const {
-    const int score = static_cast<int>(key_ >> kMoveBits) & kTopScore;
-    return lesser((score - kNeutralScore) * kHistoryPerScore, int{History::kLimit});
+  FH_HD static RankedMove of(Band band, int merit, Move move) {
+    return {band, clamped(kNeutralScore + (merit >> 3), 1, +kTopScore), move};
+  }
+
+  FH_HD int merit() const {
+    return ((static_cast<int>(key_ >> kMoveBits) & kTopScore) - kNeutralScore) * kHistoryPerScore;
   }
 
  private:
   uint32_t key_;
 };
+
+template <class Board>
+FH_HD bool gives_check([[maybe_unused]] const Board& board, [[maybe_unused]] Move move) {
+  if constexpr (HasChecks<typename Board::State>) return board.gives_check(move);
+  return false;
+}
 
 // What ranks a node's moves.
 struct MoveHints {
@@ -41,29 +49,33 @@ struct MoveHints {
   Tuned tuned;
   Move table_move;
   Move killer;
-  int previous_slot;
-  int earlier_slot;
+  History::Rows rows;
   uint64_t threats;
 
-  template <class G>
-  FH_HD RankedMove rank(Move move, MoveFacts facts, MoveSet set) const {
+  template <class Board>
+  FH_HD RankedMove rank(const Board& board, Move move, MoveSet set) const {
     if (move == table_move) return RankedMove(0);
+    const MoveFacts facts = board.facts(move);
+    const int16_t* counters = history.counters();
     if (set == MoveSet::kNoisy) {
-      const int learned =
-          tuned.use_capture_history() != 0 ? history.own(History::noisy_counter(facts)) : 0;
       // Low slots are cheap men.
-      return {RankedMove::kNoisy, 2560 + facts.prize * 4096 + (learned >> 3) - (facts.slot >> 4),
-              move};
+      const int merit = facts.prize * tuned.noisy_prize_weight() - facts.slot;
+      return RankedMove::of(RankedMove::kNoisy, merit + counters[History::noisy_counter(facts)],
+                            move);
     }
-    if (move == killer) return {RankedMove::kQuiet, RankedMove::kTopScore, move};
-    const Pressure pressure = pressure_on<G>(move, facts, threats);
-    int learned = history.own(History::quiet_counter(facts, pressure)) +
-                  pressure.relief * tuned.threat_relief();
-    if (tuned.use_continuation_history() != 0) {
-      learned += history.following(previous_slot)[facts.slot] +
-                 history.following(earlier_slot)[facts.slot];
-    }
-    return {RankedMove::kQuiet, RankedMove::kNeutralScore + (learned >> 2), move};
+    const Pressure pressure = pressure_on<typename Board::State>(move, facts, threats);
+    const History::Key key(move, {facts.slot, 0, false}, pressure);
+    const auto in = [&](int table) { return counters[rows.starts[table] + key.column(table)]; };
+    const int others = in(History::kFromTo)*tuned.history_from_to() +
+                       in(History::kPawn)*tuned.history_pawns() +
+                       in(History::kOnePlyUp)*tuned.history_one_ply_up() +
+                       in(History::kTwoPliesUp)*tuned.history_two_plies_up() +
+                       in(History::kFourPliesUp)*tuned.history_four_plies_up();
+    const int merit = in(History::kThreat) + (others >> 4) +
+                      pressure.relief * tuned.threat_relief() +
+                      (move == killer ? tuned.killer_bonus() : 0) +
+                      (gives_check(board, move) ? tuned.check_bonus() : 0);
+    return RankedMove::of(RankedMove::kQuiet, merit, move);
   }
 };
 
@@ -116,10 +128,8 @@ class MovePicker {
       const int count = board.generate(set, added);
       if (count == 0) continue;
       const MoveHints known = hints();
-      Lanes::for_each(count, [&](int i) {
-        const auto move = Move(added[i]);
-        added[i] = known.template rank<typename Board::State>(move, board.facts(move), set).key();
-      });
+      Lanes::for_each(count,
+                      [&](int i) { added[i] = known.rank(board, Move(added[i]), set).key(); });
       end_ += count;
     }
   }

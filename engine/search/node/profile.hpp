@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/core/huge_pages.hpp"
 #include "engine/search/node/tunables.hpp"
 
 namespace foxhound {
@@ -12,7 +13,7 @@ namespace foxhound {
 struct alignas(64) WeightBlock {
   std::byte bytes[64];
 };
-using Weights = std::vector<WeightBlock>;
+using Weights = std::vector<WeightBlock, HugePageAllocator<WeightBlock>>;
 
 // One setting of the engine.
 struct Profile {

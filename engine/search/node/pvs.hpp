@@ -14,7 +14,7 @@ namespace foxhound {
 //   before_node()                   optional
 //   used(entry)                     the entry gave a cut-off or a move
 //   allows_root_move(move), allows_all_root_moves(), finished_root_move(move, budget left)
-//   kHasTeams, and if so puts_off_at(depth), claim(key, move), release(key, move) and
+//   kHasTeams, and if so defers_at(depth), claim(key, move), release(key, move) and
 //   random_below(n, salt)
 template <class Board, class Stack, class Port>
 class Pvs {
@@ -40,6 +40,7 @@ class Pvs {
         step = after_probe(-value_);
       }
       if (step == Step::kOpen) step = open();
+      if (step == Step::kStartLoop) step = start_loop();
       if (step == Step::kNextMove) step = next_move();
       if (step == Step::kClose) step = close();
       if (step == Step::kDescend) step = descend();
@@ -53,15 +54,13 @@ class Pvs {
   using G = typename Board::State;
   using Lanes = typename Board::Lanes;
 
-  enum class Step { kEnter, kOpen, kNextMove, kDescend, kClose, kReturn };
+  enum class Step { kEnter, kOpen, kStartLoop, kNextMove, kDescend, kClose, kReturn };
+
+  static constexpr int kNoExchange = -selectivity::kAnyExchange;
 
   FH_HD Frame& node() { return walk_.node(); }
   FH_HD Board& board() { return walk_.board(); }
   FH_HD bool prunes() const { return kStyleOf<G>.prunes && limits_.pruning; }
-
-  FH_HD bool is_probcut(Phase phase) const {
-    return selectivity::uses_probcut(tuned_) && phase == Phase::kProbCut;
-  }
 
   FH_HD Step leave_with(Score value) {
     value_ = value;
@@ -76,44 +75,59 @@ class Pvs {
     if (node.has(Frame::kPv)) walk_.clear_line();
     if (ply > 0) {
       if (walk_.is_repetition()) return leave_with(Score::kDraw);
-      // No line from here can beat a win already found nearer the root.
+      // Mate-distance pruning: no line from here can beat a win already found nearer the root.
       if (rarely(node.window.alpha >= win_in(ply))) return leave_with(win_in(ply));
       if (rarely(node.window.beta <= loss_in(ply))) return leave_with(loss_in(ply));
+      if (node.window.beta <= Score::kDraw && prunes() && walk_.can_repeat())
+        return leave_with(Score::kDraw);
     }
     const bool is_drawn = ply > 0 && walk_.is_drawn_by_rule();
     if (!is_drawn && walk_.is_solved(value_)) return Step::kReturn;
-    const bool is_horizon =
-        walk_.is_out_of_room() ||
-        plies(node.depth) <= (limits_.pruning ? -kStyleOf<G>.quiescence_plies : 0);
-    if (!is_drawn && !is_horizon) port_.request(node.key);
+    const bool is_leaf = is_drawn || walk_.is_out_of_room() ||
+                         plies(node.depth) <= (limits_.pruning ? -kStyleOf<G>.quiescence_plies : 0);
+    if (!is_leaf) port_.request(node.key);
+    node.set(Frame::kInCheck, board().in_check());
 
-    // This work hides the lookup's latency.
-    const bool in_check = board().in_check();
-    const Score evaluation = board().evaluate(ply);
-    if (rarely(is_drawn || is_horizon))
-      return leave_with(walk_.unless_finished(is_drawn ? Score::kDraw : evaluation));
-    node.set(Frame::kInCheck, in_check);
-    node.evaluation =
-        in_check ? -Score::kInfinite : corrected(evaluation, board(), history_, tuned_);
-    if (in_check && prunes() && ply > 0 && node.depth > Depth::kZero) {
-      node.depth = lesser(node.depth + tuned_.use_check_extension(), Depth::kMax);
+    // A warp evaluates while it waits for the table. A CPU waits less, and may not need to.
+    if constexpr (Lanes::kIsWarp) evaluate(is_leaf);
+    if (!is_leaf && probe_table()) return Step::kReturn;
+    if constexpr (!Lanes::kIsWarp) evaluate(is_leaf);
+    if (rarely(is_leaf))
+      return leave_with(walk_.unless_finished(is_drawn ? Score::kDraw : node.static_eval));
+
+    Score estimate = node.static_eval;
+    const Score stored = node.entry.score();
+    if (!is_proven(stored) &&
+        includes(node.entry.bound(), stored > estimate ? Bound::kLower : Bound::kUpper))
+      estimate = stored;
+    return node.depth <= Depth::kZero ? enter_qsearch(estimate) : enter_main(estimate);
+  }
+
+  FH_HD void evaluate(bool is_leaf) {
+    Frame& node = this->node();
+    const bool is_needed = is_leaf || !node.has(Frame::kInCheck);
+    const Score raw = Lanes::kIsWarp || is_needed ? board().evaluate(walk_.ply()) : Score::kDraw;
+    node.static_eval = is_needed ? raw : -Score::kInfinite;
+    correction_ = 0;
+    if (!is_needed || !prunes()) return;
+    correction_ = correction_at(walk_, history_, tuned_);
+    int value = selectivity::compressed(points(raw), tuned_);
+    if constexpr (HasDrawRules<G>) {
+      const int clock = lesser(board().reversible_plies(), 100);
+      value -= value * clock * tuned_.fifty_move_damping() / 8192;
     }
+    node.static_eval = as_evaluation(value + correction_);
+  }
 
+  // True if the transposition table settles the node.
+  FH_HD bool probe_table() {
+    Frame& node = this->node();
     node.entry = port_.reply(node.key);
     node.set(Frame::kWasPv, node.has(Frame::kPv) || node.entry.was_pv());
-    Score estimate = node.evaluation;
-    if (node.entry.exists()) {
-      const Score stored = seen_from_earlier(node.entry.score(), ply);
-      if (table_settles(stored)) {
-        port_.used(node.entry);
-        return leave_with(stored);
-      }
-      if (!is_decisive(stored) &&
-          includes(node.entry.bound(), stored > estimate ? Bound::kLower : Bound::kUpper)) {
-        estimate = stored;
-      }
-    }
-    return node.depth <= Depth::kZero ? enter_quiescence(estimate) : enter_main(estimate);
+    value_ = seen_from_earlier(node.entry.score(), walk_.ply());
+    if (!node.entry.exists() || !table_settles(value_)) return false;
+    port_.used(node.entry);
+    return true;
   }
 
   FH_HD bool table_settles(Score stored) {
@@ -130,92 +144,119 @@ class Pvs {
            settles(stored, node.entry.bound(), node.window);
   }
 
-  FH_HD Step enter_quiescence(Score estimate) {
+  FH_HD Step enter_qsearch(Score estimate) {
     Frame& node = this->node();
     node.phase = Phase::kQuiescence;
     node.best = -Score::kInfinite;
     if (!node.has(Frame::kInCheck)) {
-      if (!HasNoisyMoves<G> || estimate >= node.window.beta) return leave_with(estimate);
+      if (!HasNoisyMoves<G>) return leave_with(estimate);
+      if (estimate >= node.window.beta)
+        return leave_with(blended(estimate, tuned_.qsearch_blend()));
       node.best = estimate;
       node.window.alpha = greater(node.window.alpha, estimate);
     }
     return Step::kOpen;
   }
 
+  FH_HD Score blended(Score score, int sixty_fourths) {
+    return prunes() ? selectivity::towards_beta(score, node().window.beta, sixty_fourths) : score;
+  }
+
   FH_HD Step enter_main(Score estimate) {
     Frame& node = this->node();
     node.phase = Phase::kMain;
-    node.set(Frame::kImproving,
-             tuned_.use_improving() != 0 && node.evaluation > walk_.above(2).evaluation);
-    if (!prunes() || node.has(Frame::kPv | Frame::kInCheck) || walk_.ply() == 0 ||
-        is_decisive(node.window.beta)) {
-      return Step::kOpen;
-    }
-    if (selectivity::is_far_above_beta(node, estimate, tuned_)) {
-      return leave_with(node.window.beta + (estimate - node.window.beta) / 2);
-    }
+    Lanes::once([&] { walk_.here().correction = correction_; });
+    if (!prunes() || node.has(Frame::kInCheck)) return Step::kOpen;
+    const Score before = walk_.above(2).static_eval;
+    node.set(
+        Frame::kImproving,
+        node.static_eval > (before != -Score::kInfinite ? before : walk_.above(4).static_eval));
+    learn_from_static_eval(walk_, history_, tuned_);
+    node.depth = node.depth + selectivity::hindsight(node, walk_.above(1), tuned_);
+    if (node.has(Frame::kPv) || walk_.ply() == 0 || is_proven(node.window.beta)) return Step::kOpen;
+
+    if (selectivity::rfp_cuts(node, estimate, correction_, tuned_))
+      return leave_with(blended(estimate, tuned_.rfp_blend()));
     if constexpr (HasNullMove<G>) {
-      if (rarely(selectivity::tries_null_move(node, estimate, tuned_)) &&
-          walk_.above(1).move != Move::kNull && board().null_move_is_sound()) {
+      if (rarely(selectivity::tries_nmp(node, estimate, tuned_)) && node.plies_since_null != 0 &&
+          board().null_move_is_sound()) {
         node.move = Move::kNull;
         node.slot = History::kNoSlot;
-
-        clear_child_killer();
-        return probe(Probe::kNullMove, selectivity::null_move_depth(node, estimate, tuned_));
+        node.child_depth = selectivity::nmp_depth(node, estimate, tuned_);
+        clear_below();
+        return probe(Probe::kNullMove, node.child_depth);
       }
     }
     return Step::kOpen;
   }
 
   FH_HD Step after_null_move(Score score) {
-    if (score < node().window.beta) return Step::kOpen;
+    Frame& node = this->node();
+    if (score < node.window.beta) return Step::kOpen;
+    // In zugzwang passing is the best move, so deep cut-offs are verified.
+    if (plies(node.depth) >= tuned_.nmp_verification_depth()) {
+      node.phase = Phase::kVerification;
+      node.set(Frame::kIsVerifying, true);
+      return Step::kOpen;
+    }
     // A win found after passing is no proof.
-    return leave_with(is_win(score) ? node().window.beta : score);
+    return leave_with(is_proven_win(score) ? node.window.beta : score);
   }
 
   // Begins the node's first move loop.
   FH_HD Step open() {
     Frame& node = this->node();
     board().prepare_moves();
-    clear_child_killer();
-    if (wants_quiet_moves()) note_threats();
+    clear_below();
+    if (wants_quiet_moves()) prepare_quiet_moves();
     const Move first = walk_.ply() == 0 ? walk_.stack().first_root_move : Move::kNone;
     const Move table_move = first != Move::kNone ? first : node.entry.move();
     const bool is_usable = table_move != Move::kNone && board().is_legal(table_move);
     if (is_usable && first == Move::kNone) port_.used(node.entry);
     node.entry = node.entry.with_move(is_usable ? table_move : Move::kNone);
+    extension_ = 0;
+    if (node.phase == Phase::kQuiescence || !prunes()) return Step::kStartLoop;
 
-    if (!rarely(selectivity::is_deep(node, tuned_) && prunes() && walk_.ply() > 0))
-      return start_loop();
-
-    if (selectivity::reduces_unknown_node(node, tuned_)) node.depth = node.depth - 1;
-    if (HasNoisyMoves<G> && selectivity::tries_probcut(node, tuned_)) {
-      return start_trial(Phase::kProbCut, node.window.beta + tuned_.probcut_margin(),
-                         node.depth - selectivity::kProbCutReduction);
-    }
-    return open_after_probcut();
+    node.set(Frame::kTableMoveIsNoisy, is_usable && board().facts(table_move).noisy);
+    if (rarely(node.phase == Phase::kVerification))
+      return start_trial(node.phase, node.window.beta, greater(node.child_depth, Depth(1)));
+    if (walk_.ply() > 0 && selectivity::iir_reduces(node, tuned_)) node.depth = node.depth - 1;
+    return extend_table_move();
   }
 
-  FH_HD void note_threats() {
+  FH_HD void prepare_quiet_moves() {
+    uint64_t structure_keys = 0;
+    if constexpr (HasStructureKeys<G>) structure_keys = board().structure_keys();
     if constexpr (HasThreats<G>) {
-      const uint64_t threats = tuned_.use_threats() != 0 ? board().threats() : 0;
+      const uint64_t threats = board().threats();
       Lanes::once([&] { walk_.here().threats = threats; });
     }
+    Lanes::for_each(History::kTables, [&](int table) {
+      walk_.here().rows.starts[table] = history_.row_start(
+          table, board().side(), structure_keys, [&](int up) { return walk_.above(up).slot; });
+    });
   }
 
-  FH_HD void clear_child_killer() {
-    Ply* child = &walk_.here() + 1;
-    Lanes::once([&] { child->killer = Move::kNone; });
+  FH_HD void clear_below() {
+    Ply* here = &walk_.here();
+    Lanes::once([&] {
+      here[1].killer = Move::kNone;
+      here[2].cutoffs = 0;
+    });
   }
 
-  FH_HD Step open_after_probcut() {
+  FH_HD Step extend_table_move() {
     const Frame& node = this->node();
-    if (node.entry.move() != Move::kNone && selectivity::tries_singular(node, tuned_) &&
-        walk_.ply() < walk_.ply_limit() * 3 / 4) {
+    extension_ = 0;
+    if (!selectivity::table_move_failed_high(node) || walk_.ply() == 0 ||
+        walk_.ply() >= 2 * plies(walk_.stack().at(0).frame.depth))
+      return Step::kStartLoop;
+    if (rarely(selectivity::tries_singular(node, tuned_))) {
       return start_trial(Phase::kSingular, selectivity::singular_beta(node, tuned_),
                          Depth((plies(node.depth) - 1) / 2));
     }
-    return start_loop();
+    extension_ = selectivity::shallow_singular_extension(node, tuned_);
+    return Step::kStartLoop;
   }
 
   // Runs the move loop with a null window under `beta`, then returns to the node's own.
@@ -228,45 +269,48 @@ class Pvs {
     node.phase = phase;
     node.window = {beta - 1, beta};
     node.depth = depth;
-    return start_loop();
+    return Step::kStartLoop;
   }
 
   FH_HD Step after_trial() {
     Frame& node = this->node();
     const Phase phase = node.phase;
     const Score target = node.window.beta;
-    if (is_probcut(phase) && node.best >= target) {
+    const bool has_cut = node.best >= target;
+    const Window window = walk_.here().saved_window;
+    if (phase != Phase::kSingular && has_cut) {
       store(Bound::kLower);
-      return leave_with(is_win(node.best) ? node.best : node.best - tuned_.probcut_margin());
+      return leave_with(node.best);
     }
+    if (phase == Phase::kVerification) node.set(Frame::kIsVerifying, false);
     node.phase = Phase::kMain;
-    node.window = walk_.here().saved_window;
+    node.window = window;
     node.depth = walk_.here().saved_depth;
-    if (is_probcut(phase)) return open_after_probcut();
-    // Two moves beat beta, so the node very probably does.
-    if (node.best >= target && target >= node.window.beta && !node.has(Frame::kPv))
-      return leave_with(target);
-    return start_loop(selectivity::singular_extension(node, node.best, target, tuned_));
+    if (phase != Phase::kSingular) return extend_table_move();
+    // Multi-cut: two moves beat beta, so the node very probably does.
+    if (has_cut && node.best >= window.beta && !is_proven(node.best) && !node.has(Frame::kPv))
+      return leave_with(node.best);
+    extension_ = selectivity::singular_extension(node, node.best, target, tuned_);
+    return Step::kStartLoop;
   }
 
   FH_HD bool wants_quiet_moves() {
-    return node().phase == Phase::kQuiescence ? node().has(Frame::kInCheck)
-                                              : !is_probcut(node().phase);
+    return node().phase != Phase::kQuiescence || node().has(Frame::kInCheck);
   }
 
-  FH_HD Step start_loop(int table_move_extension = 0) {
+  FH_HD Step start_loop() {
     Frame& node = this->node();
     if (node.phase != Phase::kQuiescence) node.best = -Score::kInfinite;
     node.best_move = Move::kNone;
     node.move_count = 0;
     node.tried_count = 0;
-    node.put_off_count = 0;
+    node.deferred_count = 0;
     node.flags &= ~(Frame::kBestIsNoisy | Frame::kPickerIsDone);
     node.set(Frame::kTableMoveIsNext,
              node.entry.move() != Move::kNone && node.phase != Phase::kSingular);
     node.picker.start(wants_quiet_moves());
     if (prunes()) walk_.keep_to_forced_move();
-    node.child_depth = node.depth - 1 + table_move_extension;
+    node.child_depth = node.depth - 1 + extension_;
     return Step::kNextMove;
   }
 
@@ -285,89 +329,94 @@ class Pvs {
       if (!facts.noisy && !wants_quiet_moves()) continue;
 
       int reduction = 0;
-      if (prunes() && !survives_pruning(ranked, reduction)) continue;
+      if (prunes() && !survives_pruning(ranked, facts, reduction)) continue;
       ++node.move_count;
       if (limits_.width != 0 && node.move_count >= limits_.width && node.phase == Phase::kMain) {
         node.set(Frame::kPickerIsDone, true);
       }
-      if (puts_off(move, reduction)) continue;
+      if (defers(move, reduction)) continue;
       return try_move(move, facts, reduction, node.move_count == 1);
     }
-    return take_up_put_off_move();
+    return search_deferred_move();
   }
 
   FH_HD RankedMove pick() {
     return node().picker.next(board(), walk_.stack().moves, [&] {
-      return MoveHints{history_,
-                       tuned_,
-                       node().entry.move(),
-                       walk_.here().killer,
-                       walk_.above(1).slot,
-                       walk_.above(2).slot,
-                       walk_.here().threats};
+      const Ply& here = walk_.here();
+      return MoveHints{history_, tuned_, node().entry.move(), here.killer, here.rows, here.threats};
     });
   }
 
-  // Also sets the move's reduction. A noisy move that loses its exchange comes again later.
-  FH_HD bool survives_pruning(RankedMove ranked, int& reduction) {
-    Frame& node = this->node();
-    const bool is_quiet = ranked.band() == RankedMove::kQuiet;
-    // Until some move avoids a loss, pruning could make a false mate.
-    const bool may_prune = !is_loss(node.best) && walk_.ply() > 0;
-    int threshold = selectivity::kAnyExchange;
-    bool demotes = false;
-    if (node.phase == Phase::kQuiescence) {
-      if (!is_loss(node.best)) {
-        if (is_quiet) {
-          node.set(Frame::kPickerIsDone, true);
-          return false;
-        }
-        threshold = selectivity::quiescence_threshold(node, tuned_);
-      }
-    } else if (is_probcut(node.phase)) {
-      threshold = node.window.beta - node.evaluation;
-    } else {
-      const int base = selectivity::base_reduction(node.depth, node.move_count + 1, tuned_);
-      if (node.move_count > 0)
-        reduction = selectivity::late_move_reduction(node, base, ranked, tuned_);
-      if (ranked.band() == RankedMove::kNoisy) {
-        threshold = 0;
-        demotes = true;
-      } else if (may_prune) {
-        const int reduced_depth =
-            greater(plies(node.depth) - 1 - base / selectivity::kPlyFraction, 0);
-        if (is_quiet && selectivity::abandons_quiet_moves(node, reduced_depth, ranked, tuned_)) {
-          node.picker.skip_quiet_moves();
-          return false;
-        }
-        threshold = selectivity::exchange_threshold(node, reduced_depth, is_quiet, tuned_);
-      }
-    }
+  FH_HD bool survives_pruning(RankedMove ranked, MoveFacts facts, int& reduction) {
+    const int threshold = node().phase == Phase::kQuiescence
+                              ? qsearch_threshold(ranked)
+                              : main_threshold(ranked, facts, reduction);
+    if (threshold == kNoExchange) return false;
     if constexpr (HasNoisyMoves<G>) {
       if (threshold != selectivity::kAnyExchange &&
           !board().exchange_gains(ranked.move(), threshold)) {
-        if (rarely(demotes)) node.picker.template demote<Lanes>(walk_.stack().moves);
+        // A noisy move that loses its exchange comes again, after the quiet ones.
+        if (rarely(ranked.band() == RankedMove::kNoisy && node().phase != Phase::kQuiescence))
+          node().picker.template demote<Lanes>(walk_.stack().moves);
         return false;
       }
     }
     return true;
   }
 
-  FH_HD bool puts_off([[maybe_unused]] Move move, [[maybe_unused]] int reduction) {
+  // These two give what the move must gain in its exchange. Until some move avoids a loss they
+  // prune none, as that could make a false mate.
+  FH_HD int qsearch_threshold(RankedMove ranked) {
+    Frame& node = this->node();
+    if (is_proven_loss(node.best)) return selectivity::kAnyExchange;
+    if (ranked.band() == RankedMove::kQuiet || node.move_count >= tuned_.qsearch_moves()) {
+      node.set(Frame::kPickerIsDone, true);
+      return kNoExchange;
+    }
+    const int threshold = selectivity::qsearch_threshold(node, tuned_);
+    return threshold == 0 || gives_check(board(), ranked.move()) ? 0 : threshold;
+  }
+
+  // Also sets the move's reduction.
+  FH_HD int main_threshold(RankedMove ranked, MoveFacts facts, int& reduction) {
+    Frame& node = this->node();
+    if (ranked.band() == RankedMove::kTableMove) return selectivity::kAnyExchange;
+    const bool checks = gives_check(board(), ranked.move());
+    const int history = facts.noisy ? history_.counters()[History::noisy_counter(facts)]
+                                    : ranked.merit() - (checks ? tuned_.check_bonus() : 0);
+    const auto move = selectivity::candidate(node, ranked.band(), checks, history, tuned_);
+    int threshold = selectivity::kAnyExchange;
+    if (ranked.band() == RankedMove::kNoisy) {
+      threshold = -history * tuned_.see_good_noisy_history() / 1024;
+    } else if (!is_proven_loss(node.best) && walk_.ply() > 0) {
+      if (move.is_quiet() ? selectivity::skips_quiet_moves(node, move, tuned_)
+                          : selectivity::is_futile_sacrifice(node, move, tuned_)) {
+        if (move.is_quiet()) node.picker.skip_quiet_moves();
+        return kNoExchange;
+      }
+      threshold = selectivity::see_threshold(node, move, tuned_);
+    }
+    const Ply* here = &walk_.here();
+    if (node.move_count > 0 && node.depth > Depth(2))
+      reduction = selectivity::lmr(node, move, here->correction, here[1].cutoffs, tuned_);
+    return threshold;
+  }
+
+  FH_HD bool defers([[maybe_unused]] Move move, [[maybe_unused]] int reduction) {
     if constexpr (Port::kHasTeams) {
-      if (!rarely(port_.puts_off_at(node().depth))) return false;
+      if (!rarely(port_.defers_at(node().depth))) return false;
       const bool may_pass_first =
           limits_.pruning && passes_first_move(node(), port_, tuned_, node().key + budget_);
-      return put_off(walk_, port_, move, reduction, may_pass_first);
+      return defer(walk_, port_, move, reduction, may_pass_first);
     }
     return false;
   }
 
-  FH_HD Step take_up_put_off_move() {
+  FH_HD Step search_deferred_move() {
     if constexpr (Port::kHasTeams) {
-      if (!rarely(node().put_off_count != 0)) return Step::kClose;
+      if (!rarely(node().deferred_count != 0)) return Step::kClose;
       node().set(Frame::kPickerIsDone, true);
-      const PutOffMove next = take_put_off_move(walk_, port_, node().key + budget_);
+      const DeferredMove next = take_deferred_move(walk_, port_, node().key + budget_);
       if (next.is_first()) node().child_depth = next.first_depth();
       return try_move(next.move, board().facts(next.move), next.reduction, next.is_first());
     }
@@ -377,18 +426,14 @@ class Pvs {
   FH_HD Step try_move(Move move, MoveFacts facts, int reduction, bool is_first) {
     Frame& node = this->node();
     node.move = move;
-    node.slot = facts.slot;
+    node.slot = History::slot_of(facts);
     node.set(Frame::kMoveIsNoisy, facts.noisy);
     if (!is_first) node.child_depth = node.depth - 1;
     if (node.phase == Phase::kQuiescence) return probe(Probe::kFinal, node.child_depth);
-    // Quiescence first: it refutes most of these cheaply.
-    if (is_probcut(node.phase)) return probe(Probe::kReduced, Depth::kZero);
 
     node.tried_count = lesser(node.tried_count + 1, int{Ply::kMostTried});
-    const int counter = facts.noisy ? History::noisy_counter(facts)
-                                    : History::quiet_counter(
-                                          facts, pressure_on<G>(move, facts, walk_.here().threats));
-    Lanes::once([&] { walk_.here().tried[node.tried_count - 1] = static_cast<uint16_t>(counter); });
+    const History::Key key(move, facts, pressure_on<G>(move, facts, walk_.here().threats));
+    Lanes::once([&] { walk_.here().tried[node.tried_count - 1] = key; });
     if (is_first) return probe(Probe::kFinal, lesser(node.child_depth, Depth::kMax));
     const Depth reduced = greater(node.child_depth - reduction, Depth(1));
     return reduced < node.child_depth ? probe(Probe::kReduced, reduced)
@@ -409,21 +454,21 @@ class Pvs {
     const bool is_full_window = parent.probe == Probe::kFinal;
     const Window window{is_full_window ? -parent.window.beta : -parent.window.alpha - 1,
                         -parent.window.alpha};
-    uint32_t flags = 0;
+    uint32_t flags = parent.flags & Frame::kIsVerifying;
     if (is_full_window && searches_pv()) {
-      flags = Frame::kPv;
+      flags |= Frame::kPv;
     } else if (parent.probe == Probe::kReduced ||
-               (parent.probe != Probe::kNullMove && !parent.has(Frame::kExpectsCut))) {
-      flags = Frame::kExpectsCut;
+               (parent.probe != Probe::kNullMove && !parent.has(Frame::kCutNode))) {
+      flags |= Frame::kCutNode;
     }
-    const int double_extensions = parent.double_extensions + (probe_depth_ > parent.depth ? 1 : 0);
+    if (parent.probe == Probe::kReduced)
+      flags |= (plies(parent.child_depth) - plies(probe_depth_)) << Frame::kReductionShift;
     walk_.descend();
     --budget_;
     Frame& child = node();
     child.window = window;
     child.depth = probe_depth_;
     child.flags = flags;
-    child.double_extensions = double_extensions;
     return Step::kEnter;
   }
 
@@ -433,8 +478,9 @@ class Pvs {
     if (rarely(node.probe == Probe::kNullMove)) return after_null_move(score);
     if (score > node.window.alpha) {
       if (rarely(node.probe == Probe::kReduced)) {
-        if (!is_probcut(node.phase) && walk_.ply() > 0) {
-          node.child_depth = node.child_depth + selectivity::verification_adjustment(node, score);
+        if (walk_.ply() > 0) {
+          node.child_depth =
+              node.child_depth + selectivity::lmr_research_adjustment(node, score, tuned_);
         }
         return probe(Probe::kScout, node.child_depth);
       }
@@ -455,6 +501,8 @@ class Pvs {
     if (score <= node.window.alpha) return Step::kNextMove;
     node.best_move = node.move;
     node.set(Frame::kBestIsNoisy, node.has(Frame::kMoveIsNoisy));
+    if (node.phase == Phase::kMain)
+      Lanes::once([&] { walk_.here().best_tried = walk_.here().tried[node.tried_count - 1]; });
     if (rarely(searches_pv() || walk_.ply() == 0)) walk_.extend_line(score, searches_pv());
     if (score >= node.window.beta) return Step::kClose;
     node.window.alpha = score;
@@ -464,20 +512,29 @@ class Pvs {
   // The move loop has ended.
   FH_HD Step close() {
     Frame& node = this->node();
-    if (rarely(node.phase >= Phase::kProbCut)) return after_trial();
+    if (rarely(node.phase >= Phase::kVerification)) return after_trial();
     if (rarely(node.best == -Score::kInfinite)) return leave_with(walk_.score_without_moves());
     Bound bound = node.best >= node.window.beta ? Bound::kLower : Bound::kUpper;
+    int blend = tuned_.qsearch_blend();
     if (node.phase == Phase::kMain) {
-      if (bound == Bound::kLower) {
-        learn_from_cutoff(walk_, history_, tuned_);
-      } else if (node.best_move != Move::kNone) {
-        bound = Bound::kExact;
-      }
-      if (prunes()) learn_correction(node, bound, board(), history_);
+      if (bound == Bound::kUpper && node.best_move != Move::kNone) bound = Bound::kExact;
+      learn(bound);
+      blend = walk_.ply() == 0 ? 0 : tuned_.fail_high_blend() / (plies(node.depth) + 1);
     }
+    if (bound == Bound::kLower) node.best = blended(node.best, blend);
     // With some root moves left out, the value is not the position's.
     if (walk_.ply() > 0 || port_.allows_all_root_moves()) store(bound);
     return leave_with(node.best);
+  }
+
+  FH_HD void learn(Bound bound) {
+    if (bound == Bound::kLower) Lanes::once([&] { ++walk_.here().cutoffs; });
+    if (bound != Bound::kUpper) {
+      learn_from_best_move(walk_, history_, tuned_);
+    } else {
+      learn_from_fail_low(walk_, history_, tuned_);
+    }
+    if (prunes()) learn_correction(walk_, bound, history_, tuned_);
   }
 
   FH_HD void store(Bound bound) {
@@ -494,6 +551,8 @@ class Pvs {
   Selectivity limits_;
   int budget_ = 0;
   Score value_ = Score::kDraw;        // Of the node being left.
+  int correction_ = 0;                // Of the node being entered.
+  int extension_ = 0;                 // Of the table move, in the loop about to start.
   Depth probe_depth_ = Depth::kZero;  // Of the child about to be entered.
 };
 

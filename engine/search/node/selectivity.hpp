@@ -13,130 +13,194 @@ FH_HD int sixteenths_log2(int value) {
   return whole * 16 + (value * 16 >> whole) - 16;
 }
 
-// The evaluation is so far above beta that no reply within the depth is likely to undo it.
-FH_HD bool is_far_above_beta(const Frame& node, Score estimate, Tuned tuned) {
-  const int depth = plies(node.depth) - (node.has(Frame::kImproving) ? 1 : 0);
-  return plies(node.depth) <= tuned.reverse_futility_depth() &&
-         estimate - greater(depth * tuned.reverse_futility_margin(), 20) >= node.window.beta;
+// In a decided position evaluations swing far beyond every margin, and the search would spend
+// itself on winning more men in place of mating. So only an eighth of the excess counts.
+FH_HD int compressed(int evaluation, Tuned tuned) {
+  const int ordinary = clamped(evaluation, -tuned.decided_score(), tuned.decided_score());
+  return ordinary + (evaluation - ordinary) / 8;
 }
 
-FH_HD bool tries_null_move(const Frame& node, Score estimate, Tuned tuned) {
-  return plies(node.depth) >= tuned.null_move_depth() && estimate >= node.window.beta &&
-         node.evaluation >= node.window.beta - 20 * plies(node.depth) + 100;
+// In plies. A reduced move that turns out to improve the position earns one back, and the reply to
+// one that does not loses one.
+FH_HD int hindsight(const Frame& node, const Frame& parent, Tuned tuned) {
+  if (node.reduction() == 0 || parent.static_eval == -Score::kInfinite) return 0;
+  const int gain = points(node.static_eval) + points(parent.static_eval);
+  if (node.reduction() >= tuned.hindsight_reduction() && gain < 0) return 1;
+  return plies(node.depth) >= 2 && gain > tuned.hindsight_margin() && !node.has(Frame::kWasPv) ? -1
+                                                                                               : 0;
 }
 
-FH_HD Depth null_move_depth(const Frame& node, Score estimate, Tuned tuned) {
-  const int surplus = lesser((estimate - node.window.beta) / tuned.null_move_surplus_per_ply(), 3);
-  return node.depth - tuned.null_move_reduction() - plies(node.depth) / 3 - surplus;
+// Reverse futility pruning: so far above beta that no reply within the depth is likely to undo it.
+FH_HD bool rfp_cuts(const Frame& node, Score estimate, int correction, Tuned tuned) {
+  const int depth = plies(node.depth);
+  const int margin = depth * tuned.rfp_margin() + depth * depth * tuned.rfp_square() / 16 -
+                     (node.has(Frame::kImproving) ? tuned.rfp_improving() : 0) +
+                     magnitude(correction) * tuned.rfp_correction() / 64 +
+                     (node.has(Frame::kWasPv) ? tuned.rfp_was_pv() : 0);
+  return depth <= tuned.rfp_depth() &&
+         estimate - greater(margin, tuned.rfp_least()) >= node.window.beta;
 }
 
-// Whether any of the next three rules can apply.
-FH_HD bool is_deep(const Frame& node, Tuned tuned) {
-  return plies(node.depth) >= lesser(tuned.internal_reduction_depth(),
-                                     lesser(tuned.probcut_depth(), tuned.singular_depth()));
+// Null-move pruning.
+FH_HD bool tries_nmp(const Frame& node, Score estimate, Tuned tuned) {
+  return plies(node.depth) >= tuned.nmp_depth() && estimate >= node.window.beta &&
+         !node.has(Frame::kIsVerifying) && node.has(Frame::kCutNode) &&
+         node.static_eval >=
+             node.window.beta - tuned.nmp_margin_slope() * plies(node.depth) + tuned.nmp_margin();
 }
 
-// Without a table move the ordering is poor, and the node was evidently not important before.
-FH_HD bool reduces_unknown_node(const Frame& node, Tuned tuned) {
-  return plies(node.depth) >= tuned.internal_reduction_depth() &&
-         node.entry.move() == Move::kNone && node.has(Frame::kPv | Frame::kExpectsCut);
+FH_HD Depth nmp_depth(const Frame& node, Score estimate, Tuned tuned) {
+  const int surplus = lesser((estimate - node.window.beta) * tuned.nmp_surplus(), 3 * kPlyFraction);
+  return node.depth -
+         (tuned.nmp_reduction() + plies(node.depth) * tuned.nmp_slope() + surplus) / kPlyFraction;
 }
 
-inline constexpr int kProbCutReduction = 3;
+// Internal iterative reduction. Without a table move the ordering is poor, and the node was
+// evidently not important before.
+FH_HD bool iir_reduces(const Frame& node, Tuned tuned) {
+  return plies(node.depth) >= tuned.iir_depth() && node.entry.move() == Move::kNone &&
+         node.has(Frame::kPv | Frame::kCutNode);
+}
 
-// Asked first, so that the code is left out of a build whose tunables switch it off.
-FH_HD bool uses_probcut(Tuned tuned) { return tuned.probcut_depth() <= plies(Depth::kMax); }
-
-FH_HD bool tries_probcut(const Frame& node, Tuned tuned) {
-  if (!uses_probcut(tuned)) return false;
-  const bool table_says_no = node.entry.exists() &&
-                             node.entry.depth() >= node.depth - kProbCutReduction &&
-                             node.entry.score() < node.window.beta + tuned.probcut_margin();
-  return plies(node.depth) >= tuned.probcut_depth() && !node.has(Frame::kPv | Frame::kInCheck) &&
-         !is_decisive(node.window.beta) && !table_says_no;
+FH_HD bool table_move_failed_high(const Frame& node) {
+  return node.entry.move() != Move::kNone && node.entry.depth() >= node.depth - 3 &&
+         includes(node.entry.bound(), Bound::kLower) && !is_proven(node.entry.score());
 }
 
 FH_HD bool tries_singular(const Frame& node, Tuned tuned) {
-  return plies(node.depth) >= tuned.singular_depth() && node.entry.depth() >= node.depth - 3 &&
-         includes(node.entry.bound(), Bound::kLower) && !is_decisive(node.entry.score());
+  return plies(node.depth) >= tuned.singular_depth() && table_move_failed_high(node);
 }
 
 FH_HD Score singular_beta(const Frame& node, Tuned tuned) {
-  return node.entry.score() - plies(node.depth) * tuned.singular_margin() / 16;
+  const bool left_pv = node.has(Frame::kWasPv) && !node.has(Frame::kPv);
+  return node.entry.score() -
+         plies(node.depth) * (tuned.singular_margin() + (left_pv ? tuned.singular_was_pv() : 0)) /
+             64;
 }
 
 // For the table move, once the best of the others is known to be `others`.
 FH_HD int singular_extension(const Frame& node, Score others, Score target, Tuned tuned) {
-  constexpr int kMostDoubleExtensions = 6;
+  if (others == -Score::kInfinite) return 1;
   if (others < target) {
-    const bool by_far = others < target - tuned.double_extension_margin() &&
-                        !node.has(Frame::kPv) && node.double_extensions < kMostDoubleExtensions;
-    return by_far ? 2 : 1;
+    const int lead = target - others - (node.has(Frame::kPv) ? tuned.double_extension_pv() : 0);
+    return 1 + (lead > tuned.double_extension_margin() ? 1 : 0) +
+           (lead > tuned.triple_extension_margin() && !node.has(Frame::kTableMoveIsNoisy) ? 1 : 0);
   }
-  return node.entry.score() >= node.window.beta || node.has(Frame::kExpectsCut) ? -2 : 0;
+  return node.entry.score() >= node.window.beta || node.has(Frame::kCutNode) ? -2 : 0;
+}
+
+// Too shallow for that test, a move that lifts a poor evaluation over beta counts as singular.
+FH_HD int shallow_singular_extension(const Frame& node, Tuned tuned) {
+  return node.has(Frame::kCutNode) && !node.has(Frame::kInCheck) && table_move_failed_high(node) &&
+                 node.static_eval + tuned.shallow_singular_margin() <= node.window.alpha
+             ? 1
+             : 0;
 }
 
 // For the `move_number`th move, in 1/1024 plies.
-FH_HD int base_reduction(Depth depth, int move_number, Tuned tuned) {
-  return tuned.reduction_base() +
-         (sixteenths_log2(plies(depth)) * sixteenths_log2(move_number) * tuned.reduction_slope() >>
-          8);
+FH_HD int lmr_base(Depth depth, int move_number, Tuned tuned) {
+  return tuned.lmr_base() +
+         (sixteenths_log2(plies(depth)) * sixteenths_log2(move_number) * tuned.lmr_slope() >> 8);
 }
 
-// In plies, for a move that is not the node's first.
-FH_HD int late_move_reduction(const Frame& node, int base, RankedMove move, Tuned tuned) {
-  int reduction = base;
-  if (move.band() == RankedMove::kQuiet) {
-    reduction -= move.history() / tuned.reduction_history_divisor();
-  } else {
-    reduction -= move.band() == RankedMove::kNoisy ? 2 * kPlyFraction : kPlyFraction;
+// What the rules below know of a move.
+struct Candidate {
+  RankedMove::Band band;
+  bool gives_check;
+  int history;
+  int base_reduction;  // In 1/1024 plies, by its place in the order and its history.
+
+  FH_HD bool is_quiet() const { return band == RankedMove::kQuiet; }
+  FH_HD int reduced_depth(const Frame& node) const {
+    return greater(plies(node.depth) - 1 - base_reduction / kPlyFraction, 0);
   }
-  if (node.has(Frame::kExpectsCut)) reduction += tuned.reduction_cut_node();
-  if (node.has(Frame::kWasPv)) reduction -= kPlyFraction;
-  if (node.has(Frame::kInCheck)) reduction -= kPlyFraction / 2;
-  if (!node.has(Frame::kImproving)) reduction += kPlyFraction / 2;
+};
+
+FH_HD Candidate candidate(const Frame& node, RankedMove::Band band, bool gives_check, int history,
+                          Tuned tuned) {
+  const int weight = band == RankedMove::kQuiet ? tuned.lmr_history() : tuned.lmr_noisy_history();
+  return {band, gives_check, history,
+          lmr_base(node.depth, node.move_count + 1, tuned) - history * weight / kPlyFraction};
+}
+
+// Late-move reduction in plies, for a move that is not the node's first.
+FH_HD int lmr(const Frame& node, Candidate move, int correction, int child_cutoffs, Tuned tuned) {
+  int reduction = move.base_reduction - magnitude(correction) * tuned.lmr_correction() / 4;
+  if (!move.is_quiet())
+    reduction -= move.band == RankedMove::kNoisy ? tuned.lmr_noisy() : tuned.lmr_bad_noisy();
+  if (move.gives_check) reduction -= tuned.lmr_gives_check();
+  if (node.has(Frame::kCutNode)) reduction += tuned.lmr_cut_node();
+  if (node.has(Frame::kWasPv)) reduction -= tuned.lmr_was_pv();
+  if (node.has(Frame::kPv)) reduction -= tuned.lmr_pv();
+  if (node.has(Frame::kInCheck)) reduction -= tuned.lmr_in_check();
+  if (node.has(Frame::kTableMoveIsNoisy)) reduction += tuned.lmr_table_move_noisy();
+  if (!node.has(Frame::kImproving)) reduction += tuned.lmr_not_improving();
+  if (node.best_move != Move::kNone) reduction += tuned.lmr_alpha_raised();
+  if (node.entry.exists()) {
+    if (node.entry.score() <= node.window.alpha) reduction += tuned.lmr_table_fails_low();
+    if (node.entry.depth() >= node.depth) reduction -= tuned.lmr_table_deep();
+  }
+  if (child_cutoffs > 2) reduction += tuned.lmr_cutoffs();
   return greater(reduction, 0) / kPlyFraction;
 }
 
-// Whether this quiet move and all after it can be left out.
-FH_HD bool abandons_quiet_moves(const Frame& node, int reduced_depth, RankedMove move,
-                                Tuned tuned) {
-  const int depth = plies(node.depth);
-  const int enough =
-      (tuned.late_move_base() + depth * depth) >> (node.has(Frame::kImproving) ? 0 : 1);
-  if (depth <= tuned.late_move_depth() && node.move_count >= enough) return true;
+// Late-move pruning.
+FH_HD bool lmp_prunes(const Frame& node, Tuned tuned) {
+  const int square = plies(node.depth) * plies(node.depth);
+  const int enough = node.has(Frame::kImproving)
+                         ? tuned.lmp_improving_base() + tuned.lmp_improving_slope() * square
+                         : tuned.lmp_base() + tuned.lmp_slope() * square;
+  return node.move_count * 64 >= enough;
+}
+
+// Late-move, history and futility pruning: whether this quiet move and all after it can be left
+// out.
+FH_HD bool skips_quiet_moves(const Frame& node, Candidate move, Tuned tuned) {
+  if (move.gives_check) return false;
+  if (lmp_prunes(node, tuned)) return true;
   if (node.has(Frame::kInCheck)) return false;
-  if (depth <= 4 && move.history() < -tuned.history_pruning_margin() * depth) return true;
+  const int depth = plies(node.depth);
+  if (depth <= 4 && move.history < -tuned.history_pruning_margin() * depth) return true;
+  const int reduced_depth = move.reduced_depth(node);
   return reduced_depth < tuned.futility_depth() &&
-         node.evaluation + tuned.futility_base() + tuned.futility_margin() * reduced_depth <=
+         node.static_eval + tuned.futility_base() + tuned.futility_margin() * reduced_depth <=
              node.window.alpha;
+}
+
+// Futility pruning of a noisy move that loses its exchange.
+FH_HD bool is_futile_sacrifice(const Frame& node, Candidate move, Tuned tuned) {
+  return !move.gives_check && !node.has(Frame::kInCheck) &&
+         plies(node.depth) <= tuned.bad_noisy_depth() &&
+         node.static_eval + tuned.bad_noisy_margin() * plies(node.depth) <= node.window.alpha;
 }
 
 inline constexpr int kAnyExchange = -100000;
 
-// The least that a move must gain in its exchange to be searched.
-FH_HD int exchange_threshold(const Frame& node, int reduced_depth, bool is_quiet, Tuned tuned) {
-  if (plies(node.depth) > tuned.exchange_pruning_depth()) return kAnyExchange;
-  return is_quiet ? -tuned.quiet_exchange_margin() * reduced_depth * reduced_depth
-                  : -tuned.noisy_exchange_margin() * plies(node.depth);
+// Static exchange pruning: the least that a move must gain to be searched.
+FH_HD int see_threshold(const Frame& node, Candidate move, Tuned tuned) {
+  if (move.is_quiet())
+    return -tuned.see_quiet_margin() * move.reduced_depth(node) * move.reduced_depth(node);
+  return -tuned.see_noisy_margin() * plies(node.depth) -
+         move.history * tuned.see_noisy_history() / kPlyFraction;
 }
 
-// Far below alpha, only a move that wins material can matter.
-FH_HD int quiescence_threshold(const Frame& node, Tuned tuned) {
-  const bool is_behind = !node.has(Frame::kInCheck) &&
-                         node.evaluation + tuned.quiescence_futility_margin() <= node.window.alpha;
-  return is_behind ? 1 : 0;
+// Far below alpha, only a move that wins enough material can matter.
+FH_HD int qsearch_threshold(const Frame& node, Tuned tuned) {
+  const int deficit = node.window.alpha - node.static_eval - tuned.qsearch_futility_margin();
+  if (node.has(Frame::kInCheck) || deficit < 0) return 0;
+  return 1 + deficit * tuned.qsearch_futility_slope() / 64;
 }
 
 // A reduced move that beat the best so far by much earns a ply, and one that barely did loses one.
-FH_HD int verification_adjustment(const Frame& node, Score score) {
+FH_HD int lmr_research_adjustment(const Frame& node, Score score, Tuned tuned) {
   const int lead = score - node.best;
-  return (lead > 40 + 2 * plies(node.child_depth) ? 1 : 0) - (lead < 8 ? 1 : 0);
+  return (lead > tuned.lmr_deeper_margin() + plies(node.child_depth) ? 1 : 0) -
+         (lead < tuned.lmr_shallower_margin() ? 1 : 0);
 }
 
-FH_HD int history_bonus(Depth depth, Tuned tuned) {
-  return lesser(tuned.history_bonus_slope() * plies(depth) - tuned.history_bonus_slope() / 3,
-                tuned.history_bonus_limit());
+// A cut-off from a shallow look overstates its case, so `sixty_fourths` of its lead is taken off.
+FH_HD Score towards_beta(Score score, Score beta, int sixty_fourths) {
+  return is_proven(score) || is_proven(beta) ? score : score - (score - beta) * sixty_fourths / 64;
 }
 
 }  // namespace foxhound::selectivity

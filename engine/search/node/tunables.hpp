@@ -8,58 +8,119 @@
 
 namespace foxhound {
 
-// X(name, default, lowest, highest). A "depth" at its off end switches that step off.
-// Reductions are in 1/1024 of a ply, and time factors in percent.
-#define FH_TUNABLES(X)                        \
-  X(aspiration_depth, 4, 2, 128)              \
-  X(aspiration_window, 16, 5, 100)            \
-  X(use_check_extension, 1, 0, 1)             \
-  X(use_improving, 1, 0, 1)                   \
-  X(use_continuation_history, 1, 0, 1)        \
-  X(use_capture_history, 1, 0, 1)             \
-  X(use_threats, 1, 0, 1)                     \
-  X(threat_relief, 2500, 0, 4000)             \
-  X(correction_weight, 48, 0, 200)            \
-  X(history_bonus_slope, 220, 20, 600)        \
-  X(history_bonus_limit, 2000, 200, 5000)     \
-  X(reverse_futility_depth, 8, 0, 16)         \
-  X(reverse_futility_margin, 70, 20, 200)     \
-  X(null_move_depth, 3, 2, 128)               \
-  X(null_move_reduction, 4, 2, 6)             \
-  X(null_move_surplus_per_ply, 180, 50, 500)  \
-  X(internal_reduction_depth, 4, 2, 128)      \
-  X(probcut_depth, 128, 5, 128)               \
-  X(probcut_margin, 200, 50, 500)             \
-  X(singular_depth, 7, 4, 128)                \
-  X(singular_margin, 24, 4, 80)               \
-  X(double_extension_margin, 20, 0, 1000)     \
-  X(late_move_depth, 12, 0, 32)               \
-  X(late_move_base, 3, 1, 10)                 \
-  X(futility_depth, 8, 0, 16)                 \
-  X(futility_base, 110, 0, 400)               \
-  X(futility_margin, 90, 20, 300)             \
-  X(history_pruning_margin, 3000, 500, 32000) \
-  X(exchange_pruning_depth, 9, 0, 16)         \
-  X(quiet_exchange_margin, 22, 5, 100)        \
-  X(noisy_exchange_margin, 90, 20, 200)       \
-  X(reduction_base, 850, 0, 2000)             \
-  X(reduction_slope, 200, 50, 400)            \
-  X(reduction_cut_node, 1300, 0, 3000)        \
-  X(reduction_history_divisor, 9, 2, 1000)    \
-  X(quiescence_futility_margin, 130, 0, 1000) \
-  X(team_put_off_depth, 3, 1, 64)             \
-  X(team_spread_eighths, 3, 0, 8)             \
-  X(team_lead_eighths, 3, 0, 8)               \
-  X(team_export_depth, 4, 1, 64)              \
-  X(leaf_export_depth, 4, 1, 64)              \
-  X(cpu_export_depth, 3, 1, 64)               \
-  X(offload_least_milliseconds, 10, 0, 1000)  \
-  X(time_soft_share, 4, 1, 20)                \
-  X(time_hard_share, 35, 10, 80)              \
-  X(time_by_nodes, 0, 0, 250)
+// X(name, default, lowest, highest, step). `foxhound tune` tries a step either way, and by default
+// leaves those with none alone. Reductions are in 1/1024 of a ply.
+#define FH_TUNABLES(X)                             \
+  X(aspiration_window, 6, 2, 30, 1)                \
+  X(threat_relief, 2381, 0, 6000, 400)             \
+  X(killer_bonus, 15258, 0, 32000, 2500)           \
+  X(check_bonus, 11586, 0, 24000, 1500)            \
+  X(noisy_prize_weight, 14860, 2000, 20000, 1500)  \
+  X(history_from_to, 4, 0, 32, 2)                  \
+  X(history_pawns, 10, 0, 32, 2)                   \
+  X(history_one_ply_up, 19, 0, 32, 2)              \
+  X(history_two_plies_up, 17, 0, 32, 2)            \
+  X(history_four_plies_up, 3, 0, 32, 2)            \
+  X(history_bonus_slope, 373, 60, 700, 35)         \
+  X(history_bonus_offset, 30, -200, 250, 35)       \
+  X(history_bonus_limit, 2200, 500, 5000, 250)     \
+  X(history_malus_slope, 324, 60, 900, 40)         \
+  X(history_malus_offset, 73, -200, 250, 35)       \
+  X(history_malus_limit, 1800, 500, 5000, 250)     \
+  X(fail_low_bonus, 67, 0, 200, 12)                \
+  X(fail_low_surprise, 25, 0, 150, 10)             \
+  X(static_history_slope, 215, 0, 800, 45)         \
+  X(static_history_offset, 84, -500, 1000, 120)    \
+  X(static_history_limit, 751, 0, 3000, 160)       \
+  X(correction_pawns, 38, 0, 160, 8)               \
+  X(correction_non_pawns, 44, 0, 160, 8)           \
+  X(correction_minors, 32, 0, 160, 8)              \
+  X(correction_last_moves, 42, 0, 160, 8)          \
+  X(correction_rate, 133, 10, 400, 20)             \
+  X(correction_limit, 4000, 1000, 8000, 500)       \
+  X(fifty_move_damping, 36, 0, 80, 0)              \
+  X(decided_score, 400, 100, 20000, 0)             \
+  X(hindsight_reduction, 3, 1, 16, 0)              \
+  X(hindsight_margin, 28, 0, 20000, 7)             \
+  X(rfp_depth, 12, 0, 20, 0)                       \
+  X(rfp_margin, 31, 4, 80, 4)                      \
+  X(rfp_square, 16, 0, 80, 5)                      \
+  X(rfp_improving, 17, 0, 80, 5)                   \
+  X(rfp_correction, 37, 0, 128, 8)                 \
+  X(rfp_was_pv, 24, 0, 150, 9)                     \
+  X(rfp_least, 10, 0, 40, 3)                       \
+  X(rfp_blend, 30, 0, 64, 6)                       \
+  X(nmp_depth, 3, 2, 128, 0)                       \
+  X(nmp_margin, 38, -50, 150, 10)                  \
+  X(nmp_margin_slope, 5, 0, 25, 1)                 \
+  X(nmp_reduction, 4309, 2048, 7000, 350)          \
+  X(nmp_slope, 330, 100, 600, 35)                  \
+  X(nmp_surplus, 13, 0, 50, 3)                     \
+  X(nmp_verification_depth, 12, 4, 128, 0)         \
+  X(iir_depth, 4, 2, 128, 0)                       \
+  X(singular_depth, 6, 4, 128, 0)                  \
+  X(singular_margin, 24, 6, 120, 5)                \
+  X(singular_was_pv, 20, 0, 100, 6)                \
+  X(double_extension_margin, 5, -10, 1000, 2)      \
+  X(double_extension_pv, 80, 0, 1000, 15)          \
+  X(triple_extension_margin, 28, 0, 20000, 7)      \
+  X(shallow_singular_margin, 12, -20, 20000, 5)    \
+  X(lmp_base, 137, 32, 512, 24)                    \
+  X(lmp_slope, 28, 8, 96, 5)                       \
+  X(lmp_improving_base, 271, 32, 768, 36)          \
+  X(lmp_improving_slope, 61, 16, 160, 9)           \
+  X(futility_depth, 7, 0, 16, 0)                   \
+  X(futility_base, 36, 0, 200, 8)                  \
+  X(futility_margin, 37, 4, 120, 6)                \
+  X(history_pruning_margin, 6590, 500, 32000, 700) \
+  X(bad_noisy_depth, 5, 0, 10, 0)                  \
+  X(bad_noisy_margin, 50, 8, 150, 8)               \
+  X(see_good_noisy_history, 12, 0, 40, 3)          \
+  X(see_quiet_margin, 27, 2, 80, 4)                \
+  X(see_noisy_margin, 90, 20, 200, 12)             \
+  X(see_noisy_history, 12, 0, 40, 3)               \
+  X(lmr_base, 898, -500, 2200, 140)                \
+  X(lmr_slope, 195, 80, 400, 18)                   \
+  X(lmr_history, 35, 0, 250, 14)                   \
+  X(lmr_noisy_history, 75, 0, 250, 18)             \
+  X(lmr_correction, 106, 0, 400, 25)               \
+  X(lmr_noisy, 1735, 0, 3500, 220)                 \
+  X(lmr_bad_noisy, 935, 0, 3000, 220)              \
+  X(lmr_gives_check, 900, 0, 2500, 180)            \
+  X(lmr_cut_node, 1576, 0, 3200, 200)              \
+  X(lmr_was_pv, 846, 0, 2500, 180)                 \
+  X(lmr_pv, 655, 0, 2500, 180)                     \
+  X(lmr_in_check, 428, 0, 2000, 180)               \
+  X(lmr_table_move_noisy, 855, 0, 2000, 180)       \
+  X(lmr_not_improving, 563, 0, 2000, 150)          \
+  X(lmr_alpha_raised, 291, 0, 2000, 180)           \
+  X(lmr_cutoffs, 982, 0, 2000, 180)                \
+  X(lmr_table_fails_low, 484, 0, 2000, 180)        \
+  X(lmr_table_deep, 185, 0, 2000, 180)             \
+  X(lmr_deeper_margin, 20, 0, 80, 4)               \
+  X(lmr_shallower_margin, 6, 0, 20, 2)             \
+  X(fail_high_blend, 84, 0, 128, 14)               \
+  X(qsearch_futility_margin, 53, 0, 200, 9)        \
+  X(qsearch_futility_slope, 38, 0, 400, 25)        \
+  X(qsearch_moves, 3, 1, 64, 0)                    \
+  X(qsearch_blend, 27, 0, 64, 6)                   \
+  X(team_defer_depth, 3, 1, 64, 0)                 \
+  X(team_spread_eighths, 3, 0, 8, 0)               \
+  X(team_lead_eighths, 3, 0, 8, 0)                 \
+  X(team_export_depth, 4, 1, 64, 0)                \
+  X(leaf_export_depth, 4, 1, 64, 0)                \
+  X(cpu_export_depth, 3, 1, 64, 0)                 \
+  X(offload_least_milliseconds, 10, 0, 1000, 0)    \
+  X(time_first_share, 32, 10, 100, 0)              \
+  X(time_last_share, 62, 10, 150, 0)               \
+  X(time_increment_share, 72, 20, 100, 0)          \
+  X(time_hard_share, 60, 10, 80, 0)                \
+  X(time_by_stability, 55, 0, 120, 0)              \
+  X(time_by_score, 30, 0, 100, 0)                  \
+  X(time_by_nodes, 150, 0, 250, 0)
 
 struct Tunables {
-#define FH_DECLARE(name, value, lowest, highest) int16_t name = value;
+#define FH_DECLARE(name, value, lowest, highest, step) int16_t name = value;
   FH_TUNABLES(FH_DECLARE)
 #undef FH_DECLARE
 };
@@ -69,10 +130,12 @@ struct TunableInfo {
   int16_t Tunables::*field;
   int lowest;
   int highest;
+  int step;
 };
 
 inline constexpr TunableInfo kTunableList[] = {
-#define FH_DESCRIBE(name, value, lowest, highest) {#name, &Tunables::name, lowest, highest},
+#define FH_DESCRIBE(name, value, lowest, highest, step) \
+  {#name, &Tunables::name, lowest, highest, step},
     FH_TUNABLES(FH_DESCRIBE)
 #undef FH_DESCRIBE
 };
@@ -117,7 +180,7 @@ class Tuned {
  public:
   FH_HD explicit Tuned(const Tunables* values) : values_(values) {}
 
-#define FH_READ(name, value, lowest, highest) \
+#define FH_READ(name, value, lowest, highest, step) \
   FH_HD int name() const { return kIsTuningBuild ? values_->name : (value); }
   FH_TUNABLES(FH_READ)
 #undef FH_READ

@@ -9,6 +9,7 @@ namespace foxhound {
 template <class Board, class Stack>
 class Walk {
  public:
+  using State = typename Board::State;
   using Lanes = typename Board::Lanes;
 
   // `board` stands at the stack's cursor.
@@ -33,11 +34,13 @@ class Walk {
   FH_HD void descend() {
     const Move move = node().move;
     const int moves_end = node().picker.end();
+    const int plies_since_null = move == Move::kNull ? 0 : node().plies_since_null + 1;
     save_frame();
     board_.push(move);
     ++ply_;
     ++here_;
     node().picker.place(moves_end);
+    node().plies_since_null = plies_since_null;
   }
 
   FH_HD void ascend() {
@@ -59,8 +62,8 @@ class Walk {
 
   // Whether the position, whose key is in the frame, is a draw by repetition.
   FH_HD bool is_repetition() {
-    if constexpr (HasDrawRules<typename Board::State>) {
-      const int reversible = board_.reversible_plies();
+    if constexpr (HasDrawRules<State>) {
+      const int reversible = repeatable_plies();
       if (!rarely(reversible >= 4)) return false;
       const uint32_t key = short_key(node().key);
       const DrawingKeys& earlier = stack_.drawing_keys;
@@ -73,20 +76,31 @@ class Walk {
     return false;
   }
 
+  // Upcoming repetition: whether one move would bring back a position of the line.
+  FH_HD bool can_repeat() {
+    if constexpr (ForeseesRepetition<State>) {
+      const int reach = lesser(repeatable_plies(), ply_);
+      return rarely(reach >= 3) &&
+             Lanes::any_of((reach - 1) / 2, [&](int i) { return board_.can_return_to(3 + 2 * i); });
+    }
+    return false;
+  }
+
   FH_HD bool is_drawn_by_rule() {
-    if constexpr (HasDrawRules<typename Board::State>) return board_.is_drawn_by_rule();
+    if constexpr (HasDrawRules<State>) return board_.is_drawn_by_rule();
     return false;
   }
 
   // Whether a tablebase gives the position's value, which is then set. Only a CPU's board has one.
   FH_HD bool is_solved([[maybe_unused]] Score& value) {
-    if constexpr (requires { board_.is_solved(ply_, value); }) return board_.is_solved(ply_, value);
+    if constexpr (requires { board_.is_solved(ply_, node().depth, value); })
+      return board_.is_solved(ply_, node().depth, value);
     return false;
   }
 
   // Makes a move loop that has just started try the forced move alone, if there is one.
   FH_HD void keep_to_forced_move() {
-    if constexpr (HasForcedMoves<typename Board::State>) {
+    if constexpr (HasForcedMoves<State>) {
       const Move forced = ply_ > 0 ? board_.forced_move() : Move::kNone;
       if (forced == Move::kNone) return;
       node().entry = node().entry.with_move(forced);
@@ -121,6 +135,10 @@ class Walk {
   }
 
  private:
+  FH_HD int repeatable_plies() {
+    return lesser(board_.reversible_plies(), node().plies_since_null);
+  }
+
   FH_HD void load_frame() {
     if constexpr (Lanes::kIsWarp) held_ = Lanes::read(here_->frame);
   }

@@ -27,7 +27,8 @@ struct WorkerLinks {
   EntrySink* offload = nullptr;
   Depth export_depth = Depth::kMax + 1;
   const Tablebase* tablebase = nullptr;
-  int tablebase_men = 0;
+  TablebaseUse tablebase_use{.most_men = 0};
+  Depth tablebase_depth{1};
 
   uint64_t nodes = 0;
   uint64_t entries_sent = 0;

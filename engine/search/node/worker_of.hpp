@@ -55,10 +55,14 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
   CpuBoard(Plain board, WorkerLinks& links) : Plain(board), links_(links), table_(*links.table) {}
 
   // Tables know no clock, so they answer only where it has just been reset.
-  bool is_solved([[maybe_unused]] int ply, [[maybe_unused]] Score& value) const {
+  bool is_solved([[maybe_unused]] int ply, [[maybe_unused]] Depth depth,
+                 [[maybe_unused]] Score& value) const {
     if constexpr (HasEndgames<G>) {
       const G& state = this->state();
-      if (rarely(links_.tablebase_men > 0) && state.men() <= links_.tablebase_men &&
+      const int most_men = links_.tablebase_use.most_men;
+      // At its least, the limit on depth lets quiescence ask too.
+      if (rarely(most_men > 0) &&
+          state.men() <= most_men - (greater(depth, Depth(1)) < links_.tablebase_depth ? 1 : 0) &&
           state.reversible_plies() == 0 && ply > 0) {
         const Score solved = probe_tablebase(links_, state, ply);
         if (solved == Score::kInfinite) return false;
@@ -88,7 +92,8 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
   // Score::kInfinite if it has no answer, or the position is a mate, which is worth more.
   __attribute__((noinline)) static Score probe_tablebase(WorkerLinks& links, const G& state,
                                                          int ply) {
-    const std::optional<Outcome> outcome = links.tablebase->probe(PackedState::of(state));
+    const std::optional<Outcome> outcome =
+        links.tablebase->probe(PackedState::of(state), links.tablebase_use);
     if (!outcome || (outcome == Outcome::kLoss && count_moves(state) == 0)) return Score::kInfinite;
     ++links.tablebase_hits;
     return tablebase_score(*outcome, ply);

@@ -14,7 +14,7 @@ constexpr size_t kMostPendingNodes = 8192;
 
 void Frontier::aim(const SearchLine& principal, Depth depth) {
   pending_.clear();
-  if (is_decisive(principal.score)) return;
+  if (is_proven(principal.score)) return;
   principal_ = principal;
   pending_.push_back({root_.state(), root_.drawing_keys(), depth, 0, Role::kPrincipal});
 }
@@ -64,8 +64,8 @@ void Frontier::expand(const Node& node, Move first_move) {
     return;
   }
   constexpr int kTypicalMoveNumber = 6;
-  const int reduction = selectivity::base_reduction(node.depth, kTypicalMoveNumber, tuned_) /
-                        selectivity::kPlyFraction;
+  const int reduction =
+      selectivity::lmr_base(node.depth, kTypicalMoveNumber, tuned_) / selectivity::kPlyFraction;
   for (const Move move : root_.rules().legal_moves(node.state)) {
     if (move != first_move) {
       add_child(node, move, node.depth - 1 - reduction, Role::kRefutes);

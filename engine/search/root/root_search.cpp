@@ -27,7 +27,7 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
       line_count_(std::max(limits.lines, 1)),
       last_depth_(
           Depth(std::clamp<int64_t>(limits.depth.value_or(kMaxPly), 1, plies(Depth::kMax)))),
-      time_(limits, tuned),
+      time_(limits, tuned, game.rules().move_number(game.state())),
       clock_start_(limits.start) {
   const auto is_excluded = [&](Move move) {
     return std::ranges::count(limits.root_moves, move) == 0;
@@ -48,7 +48,7 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
     thread->begin(game, root_moves_, is_restricted, table, link_ ? offload : nullptr,
                   link_ ? link_->export_depth(threads.size()) : Depth::kMax);
     thread->set_pruning(limits.pruning);
-    thread->set_tablebase(ranking_, probed);
+    thread->set_tablebase(ranking_, probed, limits);
   }
   if (link_) main_thread().lead_team(*link_);
 }
@@ -57,7 +57,7 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
 const Tablebase* RootSearch::consult_tablebase() {
   const Tablebase* tablebase = limits_.tablebase;
   if (tablebase == nullptr) return nullptr;
-  ranking_ = tablebase->rank_moves(game_);
+  ranking_ = tablebase->rank_moves(game_, {limits_.tablebase_men, limits_.tablebase_fifty_moves});
   // Where the ranking makes sure of the result, probes would only hide the mate.
   return ranking_.ensures_progress ? nullptr : tablebase;
 }
@@ -116,7 +116,7 @@ bool RootSearch::must_stop() {
 
 int RootSearch::poll() {
   // There must be a move to play, whatever the limits.
-  if (main_thread().lines().empty() && main_thread().nodes() < 2 * kNodesPerPoll * line_count_)
+  if (main_thread().lines().empty() && main_thread().nodes() < 2 * kNodesPerPoll)
     return kNodesPerPoll;
   if (must_stop()) return 0;
   if (link_) link_->poll();
@@ -171,8 +171,9 @@ SearchLine RootSearch::best_line(bool helpers_have_ended) const {
   const SearchLine* best = main_thread().lines().data();
   if (line_count_ > 1) return *best;
   const auto consider = [&](const SearchLine& rival) {
-    const bool is_better = is_win(rival.score) || is_win(best->score) ? rival.score > best->score
-                                                                      : rival.depth > best->depth;
+    const bool is_better = is_proven_win(rival.score) || is_proven_win(best->score)
+                               ? rival.score > best->score
+                               : rival.depth > best->depth;
     if (is_better && std::ranges::count(root_moves_, rival.moves[0]) != 0) best = &rival;
   };
   for (const auto& helper : threads_.subspan(1)) {

@@ -41,10 +41,13 @@ void SearchThread::begin(const GameRecord& game, std::vector<Move> root_moves, b
   tablebase_hits_ = 0;
 }
 
-void SearchThread::set_tablebase(const RootRanking& ranking, const Tablebase* probed) {
+void SearchThread::set_tablebase(const RootRanking& ranking, const Tablebase* probed,
+                                 const SearchLimits& limits) {
   ranking_ = &ranking;
   links_.tablebase = probed;
-  links_.tablebase_men = probed != nullptr ? probed->most_men() : 0;
+  links_.tablebase_use = {probed != nullptr ? lesser(probed->most_men(), limits.tablebase_men) : 0,
+                          limits.tablebase_fifty_moves};
+  links_.tablebase_depth = Depth(limits.tablebase_depth);
 }
 
 bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll) {
@@ -59,19 +62,24 @@ bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll
     const bool has_all = !is_restricted_ && rivals.size() == root_moves_.size();
     links_.root_moves = has_all ? std::span<const Move>() : std::span(rivals);
     if (!search_line(depth, line, poll)) {
-      // Several lines are reported only as a complete set of one depth.
-      if (line_count == 1 && !line.moves.empty()) lines_ = {line};
+      // Several lines replace earlier ones only as a complete set of one depth.
+      if (!line.moves.empty() && found.empty()) found = {line};
+      if (!found.empty() && (line_count == 1 || lines_.empty())) keep_in_order(std::move(found));
       return false;
     }
     std::erase(remaining, line.moves[0]);
     found.push_back(std::move(line));
   }
+  keep_in_order(std::move(found));
+  completed_depth_ = lines_[0].depth;
+  return true;
+}
+
+void SearchThread::keep_in_order(std::vector<SearchLine> found) {
   std::ranges::stable_sort(found, std::greater{}, [&](const SearchLine& line) {
     return std::pair(ranking_->rank_of(line.moves[0]), line.score);
   });
   lines_ = std::move(found);
-  completed_depth_ = lines_[0].depth;
-  return true;
 }
 
 bool SearchThread::search_line(Depth depth, SearchLine& line, const Poll& poll) {

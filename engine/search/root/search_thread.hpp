@@ -29,7 +29,8 @@ class SearchThread {
   void set_pruning(bool pruning) { links_.selectivity.pruning = pruning; }
   // Lines are searched in the order of `ranking`, which lasts as long as the search. `probed` may
   // be null.
-  void set_tablebase(const RootRanking& ranking, const Tablebase* probed);
+  void set_tablebase(const RootRanking& ranking, const Tablebase* probed,
+                     const SearchLimits& limits);
   // This thread then aims the link's team, and takes over the lines that the team completes first.
   void lead_team(OffloadLink& link) { team_ = &link; }
 
@@ -50,6 +51,7 @@ class SearchThread {
   int selective_depth() const { return selective_depth_; }
 
  private:
+  void keep_in_order(std::vector<SearchLine> found);
   bool search_line(Depth depth, SearchLine& line, const Poll& poll);
   const SearchLine* finished_by_team(Depth depth) const;
   void drop_settled_work();

@@ -1,6 +1,7 @@
 #include "engine/search/root/time_manager.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace foxhound {
 namespace {
@@ -12,20 +13,26 @@ TimeManager::Duration bounded_time(Milliseconds time) {
 
 }  // namespace
 
-TimeManager::TimeManager(const SearchLimits& limits, Tuned tuned) : tuned_(tuned) {
+TimeManager::TimeManager(const SearchLimits& limits, Tuned tuned, int64_t move_number)
+    : tuned_(tuned) {
   const auto less_overhead = [&](Milliseconds time) {
     return std::max(bounded_time(time) - bounded_time(limits.overhead), Duration(0));
   };
   if (limits.time_left) {
     const Duration left = less_overhead(*limits.time_left);
-    Duration share = left * tuned.time_soft_share() / 100;
+    // Early on most of the game is still to come.
+    const double lateness = 1 - std::exp(-static_cast<double>(move_number) / 30);
+    const auto permille =
+        std::lround(std::lerp(tuned.time_first_share(), tuned.time_last_share(), lateness));
+    Duration share = left * permille / 1000;
     Duration most = left * tuned.time_hard_share() / 100;
     if (limits.moves_to_go.value_or(0) > 0) {
       const int64_t moves = std::min<int64_t>(*limits.moves_to_go, 40);
       share = left * 7 / 10 / moves;
       most = std::max(most, left * 8 / 10 / moves);
     }
-    usual_ = std::min(share + bounded_time(limits.increment) * 6 / 10, most);
+    usual_ = std::min(share + bounded_time(limits.increment) * tuned.time_increment_share() / 100,
+                      most * 2 / 3);
     hard_ = std::min(*usual_ * 5, most);
   }
   if (limits.move_time)
@@ -35,9 +42,11 @@ TimeManager::TimeManager(const SearchLimits& limits, Tuned tuned) : tuned_(tuned
 std::optional<TimeManager::Duration> TimeManager::soft_limit(
     const MoveDifficulty& difficulty) const {
   if (!usual_) return std::nullopt;
-  const double by_stability = 1.35 - 0.07 * std::min(difficulty.stable_depths, 8);
-  const double by_score = 1 + std::clamp(difficulty.score_drop, -15, 50) / 100.0;
-  const double by_nodes = 1 + (0.65 - difficulty.best_move_share) * tuned_.time_by_nodes() / 100;
+  const double by_stability =
+      1 + (5 - std::min(difficulty.stable_depths, 8)) * tuned_.time_by_stability() / 1000.0;
+  const double by_score =
+      1 + std::clamp(difficulty.score_drop, -5, 16) * tuned_.time_by_score() / 1000.0;
+  const double by_nodes = 1 + (0.62 - difficulty.best_move_share) * tuned_.time_by_nodes() / 100;
   return std::chrono::duration_cast<Duration>(*usual_ * (by_stability * by_score * by_nodes));
 }
 

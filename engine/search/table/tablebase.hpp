@@ -11,6 +11,7 @@ namespace foxhound {
 
 // Above every evaluation and below every mate, less the plies to the solved position.
 inline constexpr Score kTablebaseWin{25000};
+static_assert(is_proven_win(kTablebaseWin - 2 * kMaxPly) && !is_win(kTablebaseWin + kMaxPly));
 
 constexpr Score tablebase_score(Outcome outcome, int ply) {
   return Score(static_cast<int>(outcome) * points(kTablebaseWin - ply));
@@ -36,6 +37,12 @@ struct RootRanking {
   Score shown_score(Move move, Score searched) const;
 };
 
+// How far a user lets the tables be believed.
+struct TablebaseUse {
+  int most_men = 7;
+  bool fifty_moves = true;  // Whether a win that takes too long counts as a draw.
+};
+
 // Any thread may call it.
 class Tablebase {
  public:
@@ -45,8 +52,8 @@ class Tablebase {
   virtual int most_men() const = 0;
 
   // The result with best play, for a position whose last move cannot be undone.
-  virtual std::optional<Outcome> probe(const PackedState& state) const = 0;
-  virtual RootRanking rank_moves(const GameRecord& game) const = 0;
+  virtual std::optional<Outcome> probe(const PackedState& state, TablebaseUse use) const = 0;
+  virtual RootRanking rank_moves(const GameRecord& game, TablebaseUse use) const = 0;
 };
 
 }  // namespace foxhound

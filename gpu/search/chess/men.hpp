@@ -18,7 +18,6 @@ struct alignas(16) Summary {
   Bitboard occupied;
   uint64_t key;
   Rights rights;
-  uint32_t structure_keys;
   uint32_t checkers;  // Lanes.
   Square king;        // Of the side to move.
 };
@@ -35,9 +34,11 @@ struct alignas(64) Record {
   Summary summary;
   SpecialMoves special;
   Bitboard threats;
+  uint64_t structure_keys;
   alignas(32) uint16_t men[kLanes];
   alignas(4) uint8_t board[64];
   Bitboard targets[kLanesPerSide];
+  bool has_accumulators;  // For the root, which every iteration enters.
 
   FH_HD Piece piece_on(Square square) const { return Piece(board[index(square)]); }
 };

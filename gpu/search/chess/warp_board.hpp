@@ -27,6 +27,7 @@ class WarpBoard {
     board.men_.placements = per_lane([&](int lane) { return man_of_lane(root, lane); });
     board.rights_ = root.rights();
     board.record_position(false, Square{});
+    Warp::once([&] { memory.records[0].has_accumulators = false; });
   }
 
   FH_HD WarpBoard(Memory& memory, Evaluator evaluator, int ply)
@@ -37,7 +38,7 @@ class WarpBoard {
   FH_HD void push(Move move) {
     bool is_double_step = false;
     if (rarely(move == Move::kNull)) {
-      rights_.pass_turn(true);
+      rights_.pass_turn(false);
     } else {
       const Piece mover = record_->piece_on(from_of(move));
       const bool captures =
@@ -58,7 +59,7 @@ class WarpBoard {
 
   FH_HD Side side() const { return rights_.side(); }
   FH_HD uint64_t key() const { return record_->summary.key; }
-  FH_HD uint32_t structure_keys() const { return record_->summary.structure_keys; }
+  FH_HD uint64_t structure_keys() const { return record_->structure_keys; }
   FH_HD int reversible_plies() const { return rights_.clock(); }
   FH_HD bool in_check() const { return record_->summary.checkers != 0; }
   FH_HD Outcome outcome_without_moves() const {
@@ -81,6 +82,20 @@ class WarpBoard {
   // Each lane may ask about a different move.
   FH_HD MoveFacts facts(Move move) const {
     return facts_of(move, record_->piece_on(from_of(move)), record_->piece_on(to_of(move)));
+  }
+
+  // Likewise.
+  FH_HD bool gives_check(Move move) const {
+    return checks_directly(record_->piece_on(from_of(move)), to_of(move),
+                           Square(record_->men[kLanesPerSide * index(~side())] % 64),
+                           record_->summary.occupied);
+  }
+
+  // Likewise, about a different position.
+  FH_HD bool can_return_to(int plies_up) const {
+    const Summary& earlier = record_[-plies_up].summary;
+    return is_one_move_from(earlier.occupied, earlier.key, record_->summary.occupied, key(),
+                            rights_, [&](Square square) { return record_->piece_on(square); });
   }
 
   FH_HD Score evaluate(int ply) const { return evaluator_.evaluate(men_, record_, side(), ply); }
@@ -127,11 +142,9 @@ class WarpBoard {
         men_.en_passant_moves(side(), en_passant_victim(arrival), summary.occupied) != 0) {
       rights_.set_en_passant(en_passant_victim(arrival));
     }
-    summary.key = (Warp::reduce_xor([&](int lane) { return keys[lane]; }) |
-                   uint64_t{Warp::reduce_xor([&](int lane) { return keys[lane] >> 32; })} << 32) ^
-                  rights_.key();
-    summary.structure_keys = Warp::reduce_xor(
-        [&](int lane) { return geometry().structure_keys[men_.placements[lane]]; });
+    summary.key = reduce_xor_64(keys) ^ rights_.key();
+    const uint64_t structure_keys = reduce_xor_64(
+        per_lane([&](int lane) { return geometry().structure_keys[men_.placements[lane]]; }));
     summary.rights = rights_;
     summary.king = men_.king(side());
     summary.checkers = men_.attackers(summary.king, summary.occupied) & lanes_of(~side());
@@ -142,6 +155,7 @@ class WarpBoard {
     Warp::sync();
     Warp::each([&](int lane) {
       if (men_.is_alive(lane)) record_->board[index(men_.square(lane))] = index(men_.piece(lane));
+      if (lane == 0) record_->structure_keys = structure_keys;
     });
     Warp::write(record_->summary, summary);
   }

@@ -16,7 +16,7 @@ template <bool kIsUsual>
 class WarpEvaluator {
  public:
   static bool is_usual(const Weights* weights) {
-    return weights != nullptr && net_in(weights)->hidden == kUsualHidden;
+    return weights != nullptr && net_in(weights)->hidden == Net::kBuiltInHidden;
   }
 
   static size_t scratch_bytes(const Weights* weights) {
@@ -29,7 +29,7 @@ class WarpEvaluator {
       : net_(static_cast<const Net*>(weights)), accumulators_(static_cast<int16_t*>(scratch)) {}
 
   // `record` follows its parent's, unless `ply` is zero.
-  FH_HD Score evaluate(const Men& men, const Record* record, Side to_move, int ply) const {
+  FH_HD Score evaluate(const Men& men, Record* record, Side to_move, int ply) const {
     if (kIsUsual || net_ != nullptr) {
       if (!kIsUsual && rarely(net_->stands_for_turochamp()))
         return turochamp_score(men, record->summary);
@@ -47,8 +47,6 @@ class WarpEvaluator {
   static constexpr uint32_t kUnitsPerRound = kLanesPerSide * PackedUnits::kUnits;
   static_assert(kUnitsPerRound == Net::kHiddenStep);
 
-  static constexpr uint32_t kUsualHidden = 256;
-
   // What a move does to the features, as a sum over the lanes. Zero changes nothing.
   struct Change {
     static constexpr int kBits = 10;
@@ -57,97 +55,121 @@ class WarpEvaluator {
 
     uint32_t word;
 
-    FH_HD static uint32_t of_man(uint32_t before, uint32_t now, bool turns_view) {
-      const uint32_t moved = before + (now << kBits) + (turns_view ? 2 * kOneMover : kOneMover);
+    FH_HD static uint32_t of_man(uint32_t before, uint32_t now) {
+      const uint32_t moved = before + (now << kBits) + kOneMover;
       const uint32_t changed = now == kCaptured ? (before + 1) << 2 * kBits : moved;
       return before == now ? 0 : changed;
     }
 
-    // After castling, or when a king crosses the mirror.
-    FH_HD bool needs_rebuild() const { return word >= 2 * kOneMover; }
+    FH_HD bool castles() const { return word >= 2 * kOneMover; }
     FH_HD uint32_t left() const { return word & kMask; }
     FH_HD uint32_t arrived() const { return word >> kBits & kMask; }
     FH_HD bool captures() const { return (word >> 2 * kBits & kMask) != 0; }
     FH_HD uint32_t captured() const { return greater(word >> 2 * kBits & kMask, 1U) - 1; }
   };
 
-  FH_HD Change change_since(const Record& parent, const Men& men) const {
-    return {Warp::reduce_add([&](int lane) {
-      const uint32_t before = parent.men[lane];
-      const uint32_t now = men.placements[lane];
-      const bool is_king = lane % kLanesPerSide == 0;
-      const bool crosses = (file_of(Square(before % 64)) ^ file_of(Square(now % 64))) >= 4;
-      return Change::of_man(before, now, is_king & crosses & (net_->is_mirrored != 0));
-    })};
-  }
+  FH_HD uint32_t hidden() const { return kIsUsual ? Net::kBuiltInHidden : net_->hidden; }
 
-  FH_HD uint32_t hidden() const { return kIsUsual ? kUsualHidden : net_->hidden; }
-
-  FH_HD uint32_t view(const Record& record, int lane) const {
+  FH_HD Net::View view(const Record& record, int lane) const {
     return net_->view(side_of_lane(lane), Square(record.men[lane & kLanesPerSide] % 64));
   }
 
   FH_HD static uint32_t first_unit(int lane) { return lane % kLanesPerSide * PackedUnits::kUnits; }
 
-  FH_HD int16_t* units_of(int lane, int ply) const {
-    return accumulators_ + ((2 * ply + index(side_of_lane(lane))) * hidden() + first_unit(lane));
+  FH_HD int16_t* units_of(Side side, int ply) const {
+    return accumulators_ + (2 * ply + index(side)) * hidden();
   }
 
-  FH_HD const int16_t* row_of(int lane, uint32_t row) const {
-    return net_->feature_weights(0) + (row * hidden() + first_unit(lane));
+  FH_HD const int16_t* row(uint32_t number) const { return net_->row(0) + number * hidden(); }
+
+  // A side's lanes ask for a whole row between them, so that the rounds wait for memory only once.
+  FH_HD void prefetch_row(const int16_t* units, int lane) const {
+    constexpr uint32_t kUnitsPerLine = 64;
+    prefetch_near(units + lesser(lane % kLanesPerSide * kUnitsPerLine, hidden() - 1));
   }
 
-  FH_HD void rebuild(const Record& record, int ply) const {
-    Warp::each([&](int lane) {
-      const uint32_t seen = view(record, lane);
+  // All lanes work for the one side.
+  FH_HD void rebuild(const Men& men, const Record& record, Side side, int ply) const {
+    const Net::View seen = view(record, index(side) * kLanesPerSide);
+    const auto rows = per_lane([&](int lane) { return seen.feature(men.placements[lane]); });
+    const uint32_t alive = Warp::ballot([&](int lane) { return men.is_alive(lane); });
+    FH_NO_UNROLL
+    for (uint32_t first = 0; first < hidden(); first += 2 * kUnitsPerRound) {
+      // In a last half round, the upper lanes repeat the work of the lower.
+      const auto starts = per_lane([&](int lane) {
+        return lesser(first + kUnitsPerRound * index(side_of_lane(lane)),
+                      hidden() - kUnitsPerRound) +
+               first_unit(lane);
+      });
+      auto sums = per_lane(
+          [&](int lane) { return PackedUnits::load(row(net_->bias_row()) + starts[lane]); });
       FH_NO_UNROLL
-      for (uint32_t unit = 0; unit < hidden(); unit += kUnitsPerRound) {
-        PackedUnits sum = PackedUnits::load(row_of(lane, Net::kFeatures) + unit);
-        FH_UNROLL_TWICE
-        for (const uint32_t man : record.men) {
-          if (man != kCaptured) sum.add(PackedUnits::load(row_of(lane, man ^ seen) + unit));
-        }
-        sum.store(units_of(lane, ply) + unit);
+      for (uint32_t left = alive; left != 0;) {
+        const int16_t* one = row(Warp::from_lane(take_first_lane(left), rows));
+        const bool has_other = left != 0;
+        const int16_t* other = has_other ? row(Warp::from_lane(take_first_lane(left), rows)) : one;
+        Warp::each([&](int lane) {
+          const PackedUnits second = PackedUnits::load(other + starts[lane]);
+          sums[lane].add(PackedUnits::load(one + starts[lane]));
+          if (has_other) sums[lane].add(second);
+        });
       }
-    });
-  }
-
-  FH_HD Score infer(const Men& men, const Record* record, Side to_move, int ply) const {
-    Change change = change_since(record[ply > 0 ? -1 : 0], men);
-    int source_ply = ply - 1;
-    if (rarely(ply == 0 || change.needs_rebuild())) {
-      rebuild(*record, ply);
-      change = {};
-      source_ply = ply;
+      Warp::each([&](int lane) { sums[lane].store(units_of(side, ply) + starts[lane]); });
     }
-    const int bucket =
-        net_->bucket(count_bits(Warp::ballot([&](int lane) { return men.is_alive(lane); })));
-    const uint32_t width = hidden();
-    const uint32_t sum = Warp::reduce_add([&](int lane) {
-      const uint32_t seen = view(*record, lane);
-      const int16_t* before = units_of(lane, source_ply);
-      const int16_t* left = row_of(lane, change.left() ^ seen);
-      const int16_t* arrived = row_of(lane, change.arrived() ^ seen);
-      const int16_t* captured = row_of(lane, change.captured() ^ seen);
-      const int16_t* weights = row_of(lane, Net::output_row(bucket, side_of_lane(lane) == to_move));
-      int16_t* now = units_of(lane, ply);
-      // There are too few registers to load two rounds at once.
-      prefetch_near(left + kUnitsPerRound);
-      prefetch_near(arrived + kUnitsPerRound);
-      if (change.captures()) prefetch_near(captured + kUnitsPerRound);
-      uint32_t part = 0;
+    Warp::sync();
+  }
+
+  FH_HD Score infer(const Men& men, Record* record, Side to_move, int ply) const {
+    const Record& parent = record[ply > 0 ? -1 : 0];
+    const Change change{Warp::reduce_add(
+        [&](int lane) { return Change::of_man(parent.men[lane], men.placements[lane]); })};
+    // The lanes whose units at this ply need no update.
+    uint32_t current = 0;
+    if (rarely(ply == 0 || type_of(Piece(change.left() / 64)) == kKing || change.castles())) {
+      current = ply == 0 || change.castles() ? kAllLanes : Warp::ballot([&](int lane) {
+        return view(parent, lane) != view(*record, lane);
+      });
       FH_NO_UNROLL
-      for (uint32_t unit = 0; unit < width; unit += kUnitsPerRound) {
-        PackedUnits units = PackedUnits::load(before + unit);
-        units.add(PackedUnits::load(arrived + unit));
-        units.subtract(PackedUnits::load(left + unit));
-        if (change.captures()) units.subtract(PackedUnits::load(captured + unit));
-        units.store(now + unit);
-        part = units.output(PackedUnits::load(weights + unit), part);
+      for (uint32_t stale = ply == 0 && record->has_accumulators ? 0 : current; stale != 0;) {
+        const Side side = side_of_lane(lowest_bit(stale));
+        rebuild(men, *record, side, ply);
+        stale &= ~lanes_of(side);
       }
-      return part;
+      if (ply == 0) Warp::once([&] { record->has_accumulators = true; });
+    }
+    const int man_count = count_bits(Warp::ballot([&](int lane) { return men.is_alive(lane); }));
+    const uint32_t sum = Warp::reduce_add([&](int lane) {
+      const bool is_current = has_lane(current, lane);
+      const Side side = side_of_lane(lane);
+      return update_and_sum(lane, is_current ? Change{} : change, view(*record, lane),
+                            units_of(side, is_current ? ply : ply - 1), units_of(side, ply),
+                            row(net_->output_row(net_->bucket(man_count), side == to_move)));
     });
-    return net_->score(sum, bucket);
+    return net_->score(sum, man_count);
+  }
+
+  // One lane's share.
+  FH_HD uint32_t update_and_sum(int lane, Change change, Net::View seen, const int16_t* before,
+                                int16_t* now, const int16_t* weights) const {
+    const int16_t* left = row(seen.feature(change.left()));
+    const int16_t* arrived = row(seen.feature(change.arrived()));
+    const int16_t* captured = row(seen.feature(change.captured()));
+    prefetch_row(before, lane);
+    prefetch_row(left, lane);
+    prefetch_row(arrived, lane);
+    if (change.captures()) prefetch_row(captured, lane);
+    uint32_t sum = 0;
+    FH_NO_UNROLL
+    for (uint32_t round = 0; round < hidden(); round += kUnitsPerRound) {
+      const uint32_t unit = round + first_unit(lane);
+      PackedUnits units = PackedUnits::load(before + unit);
+      units.add(PackedUnits::load(arrived + unit));
+      units.subtract(PackedUnits::load(left + unit));
+      if (change.captures()) units.subtract(PackedUnits::load(captured + unit));
+      units.store(now + unit);
+      sum = units.output(PackedUnits::load(weights + unit), sum);
+    }
+    return sum;
   }
 
   const Net* net_;

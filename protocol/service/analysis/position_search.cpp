@@ -15,7 +15,7 @@ constexpr int kShortJobPliesLess = 2;
 
 PositionSearch::PositionSearch(const GameRecord& game, const AnalysisSettings& settings)
     : game_(game), settings_(settings) {
-  if (settings.tablebase != nullptr) ranking_ = settings.tablebase->rank_moves(game);
+  if (settings.tablebase != nullptr) ranking_ = settings.tablebase->rank_moves(game, {});
   if (settings.lines <= 1 && ranking_.empty()) return;
   for (const Move move : game.rules().legal_moves(game.state())) {
     candidates_.emplace_back().moves = {move};
@@ -27,7 +27,7 @@ PositionSearch::PositionSearch(const GameRecord& game, const AnalysisSettings& s
 PositionSearch::PositionSearch(const GameRecord& game, const AnalysisSettings& settings, Move move,
                                Depth depth)
     : game_(game), settings_(settings), depth_(depth), next_job_(1) {
-  if (settings.tablebase != nullptr) ranking_ = settings.tablebase->rank_moves(game);
+  if (settings.tablebase != nullptr) ranking_ = settings.tablebase->rank_moves(game, {});
   candidates_.emplace_back().moves = {move};
 }
 

@@ -1,4 +1,4 @@
-#include "gpu/search/convoy.hpp"
+#include "gpu/search/lockstep.hpp"
 
 #include <gtest/gtest.h>
 
@@ -14,13 +14,13 @@
 namespace foxhound::gpu {
 namespace {
 
-// The hardware's barrier, for threads. It gives up on a convoy that never fills.
+// The hardware's barrier, for threads. It gives up on a group that never fills.
 struct ThreadBarrier {
-  void wait(uint32_t convoy) {
+  void wait(uint32_t group) {
     std::unique_lock lock(mutex);
-    if (arrivals % kConvoyWarps == 0) waiting_convoy = convoy;
-    EXPECT_EQ(convoy, waiting_convoy);
-    const uint32_t whole = (arrivals++ / kConvoyWarps + 1) * kConvoyWarps;
+    if (arrivals % kLockstepWarps == 0) waiting_group = group;
+    EXPECT_EQ(group, waiting_group);
+    const uint32_t whole = (arrivals++ / kLockstepWarps + 1) * kLockstepWarps;
     if (arrivals == whole) filled.notify_all();
     const auto is_released = [&] { return arrivals >= whole || left_one_waiting; };
     if (!filled.wait_for(lock, std::chrono::seconds(30), is_released)) left_one_waiting = true;
@@ -29,18 +29,18 @@ struct ThreadBarrier {
   std::mutex mutex;
   std::condition_variable filled;
   uint32_t arrivals = 0;
-  uint32_t waiting_convoy = 0;
+  uint32_t waiting_group = 0;
   bool left_one_waiting = false;
 };
 
-TEST(ConvoyTest, ConvoysNeverMixAndWarpsThatStopLeaveNoneWaiting) {
+TEST(LockstepTest, GroupsNeverMixAndWarpsThatStopLeaveNoneWaiting) {
   constexpr int kWarps = 31;
   Random random(1);
   // The count is kept from slice to slice, and wraps.
-  Convoys convoys{0U - 4 * kConvoyWarps};
+  Lockstep lockstep{0U - 4 * kLockstepWarps};
   for (int slice = 0; slice < 20; ++slice) {
-    std::array<ThreadBarrier, ConvoyBarrier::kBarriers> barriers;
-    const auto wait = [&](uint32_t convoy) { barriers[convoy % barriers.size()].wait(convoy); };
+    std::array<ThreadBarrier, LockstepBarrier::kBarriers> barriers;
+    const auto wait = [&](uint32_t group) { barriers[group % barriers.size()].wait(group); };
     std::atomic<int> stopped = 0;
     const auto all_have_stopped = [&] {
       std::this_thread::yield();
@@ -52,9 +52,9 @@ TEST(ConvoyTest, ConvoysNeverMixAndWarpsThatStopLeaveNoneWaiting) {
       const int nodes = random.below(slice + 1);
       joins += nodes;
       warps.emplace_back([&, nodes] {
-        for (int node = 0; node < nodes; ++node) convoys.join(wait);
+        for (int node = 0; node < nodes; ++node) lockstep.join(wait);
         ++stopped;
-        convoys.leave(all_have_stopped, wait);
+        lockstep.leave(all_have_stopped, wait);
       });
     }
     warps.clear();
@@ -64,7 +64,7 @@ TEST(ConvoyTest, ConvoysNeverMixAndWarpsThatStopLeaveNoneWaiting) {
       arrivals += barrier.arrivals;
     }
     EXPECT_GE(arrivals, joins);
-    EXPECT_EQ(convoys.arrivals % kConvoyWarps, 0U);
+    EXPECT_EQ(lockstep.arrivals % kLockstepWarps, 0U);
   }
 }
 
