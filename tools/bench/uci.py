@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Self
 
 Option = tuple[str, str]
+MATE_SCORE = 30_000
 
 
 class BenchError(Exception):
@@ -37,6 +38,11 @@ class Search:
     # By depth, the search as it stood when it first reported that depth.
     earlier: dict[int, "Search"] = field(default_factory=dict)
     score: tuple[str, int] = ("cp", 0)  # Or "mate".
+
+    def centipawns(self) -> int:
+        """A mate counts as more than any evaluation."""
+        kind, value = self.score
+        return value if kind == "cp" else (MATE_SCORE if value > 0 else -MATE_SCORE) - value
 
     def note(self, info: Sequence[str]) -> None:
         after = dict(pairwise(info))
