@@ -34,6 +34,16 @@ std::vector<size_t> columns_named(const std::vector<std::string>& header, std::s
   return found;
 }
 
+// By the first of the names that only one column has.
+std::optional<size_t> sole_column(const std::vector<std::string>& header,
+                                  std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    if (const std::vector<size_t> found = columns_named(header, name); found.size() == 1)
+      return found[0];
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::vector<std::string>> split_row(std::string_view row, char separator,
@@ -85,6 +95,8 @@ std::optional<PositionTable> PositionTable::of_header(std::string_view line) {
     }
     table.position_column = found[0];
     if (const auto ids = columns_named(header, "id"); !ids.empty()) table.id_column = ids[0];
+    table.score_column = sole_column(header, {"score", "cp", "eval", "evaluation"});
+    table.result_column = sole_column(header, {"result", "wdl", "outcome"});
     return table;
   }
   return std::nullopt;

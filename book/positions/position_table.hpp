@@ -23,6 +23,8 @@ struct PositionTable {
   size_t columns = 0;
   size_t position_column = 0;
   std::optional<size_t> id_column{};
+  std::optional<size_t> score_column{};
+  std::optional<size_t> result_column{};
 
   // Nothing unless the line names a column of positions. Throws InputError if it is unclear which.
   static std::optional<PositionTable> of_header(std::string_view line);

@@ -18,6 +18,7 @@ INPUTS = {
     "run.games": (ROOT / "tests/released/0.1/run.games").read_bytes(),
     "net.nnue": gzip.decompress((ROOT / "tests/released/0.1/net.nnue.gz").read_bytes()),
     "engine.sh": f'#!/bin/sh\nexec "{BINARY}"\n'.encode(),
+    "labelled.txt": b"4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 | 200 | 1.0\n",
     "list.txt": b"Move Overhead, int, 10, 0, 100, 5, 0.002\n",
 }
 CPU = "--device=cpu --threads=1"
@@ -48,6 +49,12 @@ WRITERS = {
         ("out.txt",),
         ("run.games", "pipe"),
         "run.games",
+    ),
+    "import": Writer(
+        "selfplay import labelled.txt --output=out.bin",
+        ("out.bin",),
+        ("labelled.txt", "pipe"),
+        "labelled.txt",
     ),
     "selfplay": Writer(
         f"selfplay --games=2 --output=out.games {GAMES}",

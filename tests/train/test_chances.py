@@ -20,5 +20,5 @@ def test_the_fit_recovers_the_curve_that_made_the_results(tmp_path):
     path.write_bytes(header + records.numpy().tobytes())
 
     report = fit_chances([path])
-    assert report.even_score == pytest.approx([240, 120], abs=6)
-    assert report.width == pytest.approx([50, 80], abs=4)
+    assert report.even_score == pytest.approx([240, 200, 160, 120], abs=8)
+    assert report.width == pytest.approx([50, 60, 70, 80], abs=5)

@@ -12,6 +12,7 @@ Command book_probe_command();
 Command devices_command();
 Command experiments_command();
 Command export_command();
+Command import_command();
 Command genfens_command();
 Command life_bench_command();
 Command life_command();
@@ -27,5 +28,6 @@ Command serve_load_command();
 Command solve_command();
 Command tournament_command();
 Command tune_command();
+Command stream_command();
 
 }  // namespace foxhound::cli

@@ -5,6 +5,7 @@
 #include "tools/cli/output.hpp"
 #include "tools/cli/summary.hpp"
 #include "tools/play/selfplay/export.hpp"
+#include "tools/play/selfplay/import.hpp"
 
 namespace foxhound::cli {
 namespace {
@@ -12,13 +13,13 @@ namespace {
 int run_export(const Arguments& arguments) {
   const RunTimer timer;
   const ExportSettings settings{
-      .format = ExportFormat(arguments.choice("format", {"text", "binary"}).value_or(0)),
+      .format = ExportFormat(arguments.choice("format", {"text", "binary", "bullet"}).value_or(0)),
       .filter = !arguments.has("all"),
       .threads = chosen_threads(arguments)};
   const std::string output = arguments.text("output").value_or("-");
   if (output == "-") {
-    if (settings.format == ExportFormat::kBinary)
-      throw InputError("--format binary needs --output");
+    if (settings.format != ExportFormat::kText)
+      throw InputError("--format " + *arguments.text("format") + " needs --output");
     if (arguments.has("json")) throw InputError("--json needs --output");
     const ExportSummary done = export_positions(arguments.operands(), settings, print, log_warning);
     return done.damaged == 0 ? kExitOk : kExitCheckFailed;
@@ -34,13 +35,36 @@ int run_export(const Arguments& arguments) {
   return done.damaged == 0 ? kExitOk : kExitCheckFailed;
 }
 
+int run_import(const Arguments& arguments) {
+  const std::optional<std::string> output = arguments.text("output");
+  if (!output) throw InputError("give --output");
+  const ImportSummary done =
+      import_positions(arguments.operands(), arguments.has("for-mover"), *output, log_warning);
+  Summary(arguments.has("json"))
+      .count("positions", done.positions)
+      .count("written", done.written)
+      .count("bad_records", done.bad_records)
+      .print();
+  return done.bad_records == 0 ? kExitOk : kExitCheckFailed;
+}
+
 }  // namespace
+
+Command import_command() {
+  return {"selfplay import",
+          "Turn your own labelled chess positions into a binary export",
+          "FILE...",
+          {{"output", "FILE", "The file to write"},
+           {"for-mover", "", "Scores and results are for the side to move, not for White"},
+           kJsonFlag},
+          run_import};
+}
 
 Command export_command() {
   return {"selfplay export",
           "Turn self-play games into positions for a trainer",
           "FILE...",
-          {{"format", "FORMAT", "text (`FEN | score | result`, the default) or binary"},
+          {{"format", "FORMAT", "text (`FEN | score | result`, the default), binary or bullet"},
            {"output", "FILE", "The file to write (default: standard output)"},
            {"all", "", "Keep checks, noisy best moves and proven results"},
            kThreadsFlag,

@@ -35,6 +35,8 @@ std::vector<Command> all_commands() {
   commands.push_back(review_command());
   commands.push_back(selfplay_command());
   commands.push_back(export_command());
+  commands.push_back(import_command());
+  commands.push_back(stream_command());
   commands.push_back(serve_command());
   commands.push_back(serve_load_command());
   commands.push_back(solve_command());

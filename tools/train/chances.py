@@ -7,15 +7,20 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from . import dataset
+from . import dataset, net_file
+from .features import signed_field
+from .files import InputError, check_output, replace_file
+from .net import MOST_MEN
 
 LARGEST_SCORE = 1000
-MOST_POSITIONS = 1 << 21
+MOST_POSITIONS = 1 << 20
+KNOT_STEP = 10  # The curve's two numbers run in straight lines between 2, 12, 22 and 32 men.
+EVEN_SCORE = 100
 
 
 @dataclass
 class ChancesReport:
-    """Each pair is for 2 men and for 32, as in eval/chess/chances.hpp."""
+    """Each list is for 2, 12, 22 and 32 men, as in eval/chess/chances.hpp."""
 
     positions: int
     even_score: list[float]
@@ -23,19 +28,26 @@ class ChancesReport:
     log_loss: float
 
 
+def _knot_shares(men: Tensor) -> Tensor:
+    knots = torch.arange(2, MOST_MEN + 1, KNOT_STEP)
+    return (1 - (men.clamp(min=2)[:, None] - knots).abs().double() / KNOT_STEP).clamp(min=0)
+
+
 def fit_chances(paths: Sequence[Path]) -> ChancesReport:
     words = dataset.load(paths, torch.device("cpu")).training[:, 3]
     words = words[:: 1 + len(words) // MOST_POSITIONS]
-    scores = (words << 48 >> 48).double()
-    kept = scores.abs() <= LARGEST_SCORE
-    scores, words = scores[kept], words[kept]
+    words = words[signed_field(words, 0).abs() <= LARGEST_SCORE]
+    words = words[(words >> 16) & 0xFF != dataset.NO_RESULT]
+    if len(words) == 0:
+        raise InputError("no position has both a score and a result")
+    scores = signed_field(words, 0).double()
     half_points = (words >> 16) & 0xFF
-    fullness = (((words >> 24) & 0xFF).double() - 2) / 30
+    shares = _knot_shares((words >> 24) & 0xFF)
     # Logarithms keep both positive, and so the chance of a draw too.
-    logarithms = torch.full((2, 2), 5.0, dtype=torch.float64, requires_grad=True)
+    logarithms = torch.full((2, shares.shape[1]), 5.0, dtype=torch.float64, requires_grad=True)
 
     def log_loss() -> Tensor:
-        even_score, width = (ends[0] + fullness * (ends[1] - ends[0]) for ends in logarithms.exp())
+        even_score, width = logarithms.exp() @ shares.t()
         win = torch.sigmoid((scores - even_score) / width)
         loss = torch.sigmoid((-scores - even_score) / width)
         chances = torch.stack([loss, 1 - win - loss, win]).gather(0, half_points[None])
@@ -52,3 +64,17 @@ def fit_chances(paths: Sequence[Path]) -> ChancesReport:
     optimiser.step(step)
     even_score, width = logarithms.detach().exp().round().tolist()
     return ChancesReport(len(scores), even_score, width, step())
+
+
+def normalise(player: Path, paths: Sequence[Path], output: Path) -> ChancesReport:
+    """Writes the net that played, scaled so that 100 points win half their games."""
+    check_output(output, [player, *paths], net_file.MAGIC)
+    net = net_file.load(player)
+    report = fit_chances(paths)
+    even_scores = (
+        _knot_shares(torch.arange(1, MOST_MEN + 1)) @ torch.tensor(report.even_score).double()
+    )
+    scales = torch.tensor(net.scales) * EVEN_SCORE / even_scores
+    net.scales = tuple(scales.round().clamp(1, 1000).int().tolist())
+    replace_file(output, net_file.encode(net))
+    return report

@@ -3,17 +3,19 @@
 import json
 import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from .chances import fit_chances
-from .files import InputError
+from .chances import ChancesReport, fit_chances, normalise
+from .engine import Report
+from .files import InputError, claimed
 from .fit import FitSettings, fit
 from .loop import Loop, LoopSettings
+from .stream import Stream, StreamSettings
 
 
 def _within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
@@ -35,21 +37,49 @@ def _add_training_options(parser: ArgumentParser) -> None:
     add("--hidden", type=COUNT, help="units a side (default: the starting net's, or 128)")
     add("--buckets", type=COUNT, help="1, 2, 4 or 8 (default: the starting net's, or 1)")
     add("--mirrored", action=BooleanOptionalAction, help="mirror files by the king's side")
-    add("--epochs", type=AMOUNT, help="passes over the data (default 10, without --seconds)")
+    add("--king-buckets", type=COUNT, help="1, 2, 4, 8 or 16 (default: the starting net's, or 1)")
+    add("--epochs", type=AMOUNT, help="passes over the data (default 10; in the stream 4)")
     add("--seconds", type=AMOUNT, help="time to train for, not counting loading")
-    add("--batch-size", type=_within(int, 1, 1 << 20), help="default 16384")
-    add("--learning-rate", type=_within(float, 1e-9, 1), help="at the start (default 0.001)")
-    add("--wdl", type=_within(float, 0, 1), help="the result's share of the target (default 0.1)")
+    add("--batch-size", type=_within(int, 1, 1 << 20), help="default 16384; in the stream 32768")
+    add("--learning-rate", type=_within(float, 1e-9, 1), help="default 0.001; in the stream 0.0003")
+    add(
+        "--wdl", type=_within(float, 0, 1), help="the result's share (default 0.1; in the stream 0)"
+    )
     add("--device", choices=["auto", "cpu", "gpu"], help="default auto")
     add("--cuda-graph", action=BooleanOptionalAction, help="replay each step as one launch")
     add("--seed", type=_within(int, 0, 10**12), help="default 0")
 
 
-def _add_loop_options(parser: ArgumentParser) -> None:
+def _add_engine_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     engine = Path(__file__).resolve().parents[2] / "build" / "foxhound"
-    add("folder", type=Path, help="holds the games, nets, plots and reports")
+    add("folder", type=Path, help="holds the nets and reports")
     add("--engine", type=Path, default=engine, help="default build/foxhound")
+    add("--threads", type=COUNT, help="for the engine")
+    add("--match-games", type=_within(int, 2, 10**9), help="against the best net so far")
+    add("--match-nodes", type=COUNT, help="a move in the match")
+    add("--match-book", type=Path, help="openings for the match")
+
+
+def _add_stream_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    share = _within(float, 0, 1)
+    add(
+        "--minutes",
+        type=AMOUNT,
+        required=True,
+        help="when play stops; a last training and match follow",
+    )
+    add("--start", type=Path, help="the first net, unless the folder has a best.nnue")
+    add("--nodes", type=COUNT, help="a move in self-play (default 400)")
+    add("--play-seconds", type=AMOUNT, help="self-play time a generation (default 60)")
+    add("--window", type=COUNT, help="generations of games to train on (default 12)")
+    add("--td-lambda", type=share, help="how far a label looks along its game (default 0.85)")
+    add("--lookahead", type=share, help="that label's share of the target (default 1)")
+
+
+def _add_loop_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
     add("--generations", type=COUNT, help="the generation to stop after (default 1)")
     add("--start", help="the first net: a file, default (built in) or none (hand-written)")
     add("--nodes", type=COUNT, help="a move in self-play (default 1500)")
@@ -57,10 +87,6 @@ def _add_loop_options(parser: ArgumentParser) -> None:
     add("--play-seconds", type=AMOUNT, help="self-play time a generation")
     add("--book", type=Path, help="openings for self-play")
     add("--window", type=COUNT, help="generations of games to train on (default 2)")
-    add("--match-games", type=_within(int, 2, 10**9), help="against the last net (default 2000)")
-    add("--match-nodes", type=COUNT, help="a move in the match (default 5000)")
-    add("--match-book", type=Path, help="openings for the match")
-    add("--threads", type=COUNT, help="for the engine")
 
 
 def _parser() -> ArgumentParser:
@@ -72,10 +98,16 @@ def _parser() -> ArgumentParser:
     one.add_argument("--start", type=Path, default=None, help="a net to start from")
     _add_training_options(one)
     loop = commands.add_parser("loop", help="play, train and match", argument_default=SUPPRESS)
-    _add_loop_options(loop)
-    _add_training_options(loop)
+    stream = commands.add_parser("stream", help="the same in memory", argument_default=SUPPRESS)
+    for command, add_own_options in ((loop, _add_loop_options), (stream, _add_stream_options)):
+        _add_engine_options(command)
+        add_own_options(command)
+        _add_training_options(command)
+    stream.set_defaults(learning_rate=3e-4, wdl=0, batch_size=32768)
     chances = commands.add_parser("chances", help="fit the win, draw and loss curve")
     chances.add_argument("data", type=Path, nargs="+", help="as for fit")
+    chances.add_argument("--net", type=Path, help="the net that played the games")
+    chances.add_argument("--output", type=Path, help="gets it, scaled so that 100 wins half")
     return parser
 
 
@@ -84,23 +116,38 @@ def _given(options: Namespace, settings: type[Any]) -> dict[str, Any]:
     return {name: getattr(options, name) for name in names if name in options}
 
 
+def _generations(options: Namespace, training: FitSettings) -> Iterator[Report]:
+    if options.command == "stream":
+        stream = StreamSettings(**_given(options, StreamSettings))
+        stream.check()
+        return Stream(stream, training).run()
+    loop = LoopSettings(**_given(options, LoopSettings))
+    loop.check()
+    if loop.games is None and loop.play_seconds is None:
+        raise InputError("give --games or --play-seconds")
+    return Loop(loop, training).run()
+
+
+def _chances(options: Namespace) -> ChancesReport:
+    if bool(options.net) != bool(options.output):
+        raise InputError("--net and --output go together")
+    if options.net:
+        return normalise(options.net, options.data, options.output)
+    return fit_chances(options.data)
+
+
 def _run(options: Namespace) -> None:
     if options.command == "chances":
-        print(json.dumps(asdict(fit_chances(options.data))))
+        print(json.dumps(asdict(_chances(options))))
         return
     training = FitSettings(**_given(options, FitSettings))
     if options.command == "fit":
         print(json.dumps(asdict(fit(options.data, options.start, options.output, training))))
         return
-    settings = LoopSettings(**_given(options, LoopSettings))
-    if settings.games is None and settings.play_seconds is None:
-        raise InputError("give --games or --play-seconds")
-    if settings.match_games % 2 != 0:
-        raise InputError("--match-games must be even, as games come in pairs")
-    if settings.match_book and not settings.match_book.is_file():
-        raise InputError(f"--match-book: {settings.match_book} is not a file")
-    for report in Loop(settings, training).run():
-        print(json.dumps(report), flush=True)
+    generations = _generations(options, training)
+    with claimed(options.folder):
+        for report in generations:
+            print(json.dumps(report), flush=True)
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -16,6 +16,8 @@ VERSION = 1
 HEADER = struct.Struct("<8sI4xQ8x")
 RECORD_BYTES = 32
 RECORD_WORDS = RECORD_BYTES // 8
+NO_SCORE = -32768
+NO_RESULT = 3
 CHUNK_RECORDS = 1 << 20
 MOST_HELD_OUT = 1 << 17  # From each file.
 MOST_SHUFFLED_AT_ONCE = 1 << 25
@@ -46,7 +48,7 @@ def _is_damaged(records: Tensor) -> bool:
     men = records[:, 1:3]
     codes_above_11 = men & (men >> 1) & 0x4444444444444444
     results = (records[:, 3] >> 16) & 0xFF
-    return bool(codes_above_11.any() | (results > 2).any())
+    return bool(codes_above_11.any() | (results > NO_RESULT).any())
 
 
 def _fill(target: Tensor, file: BinaryIO) -> None:
@@ -82,8 +84,16 @@ def load(paths: Sequence[Path], device: torch.device) -> Dataset:
     return data
 
 
+def held_out(records: Tensor) -> Dataset:
+    """Holds out the last hundredth of a round of the stream, whose games end at a steady rate."""
+    end = len(records) - min(len(records) // 100, MOST_HELD_OUT)
+    return Dataset(records[:end], records[end:])
+
+
 def shuffled_batches(count: int, batch_size: int, device: torch.device) -> Iterator[Tensor]:
-    """Row numbers, epoch after epoch. `batch_size` is at most `count`."""
+    """Row numbers, epoch after epoch."""
+    while count < batch_size:
+        yield torch.randint(count, (batch_size,), device=device)
     # Every n-th row is shuffled at a time: that bounds the memory, and still spans all games.
     stride = -(-count // MOST_SHUFFLED_AT_ONCE)
     while True:

@@ -5,60 +5,98 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from .net import EVAL_SCALE, FEATURES, MAX_BUCKETS, Shape
+from .dataset import NO_RESULT, NO_SCORE
+from .net import FEATURES, KING_LAYOUTS, MOST_MEN, Net
 
-# Where a record keeps each field, in bytes. docs/selfplay.md describes them.
-OCCUPIED = slice(0, 8)
-MEN = slice(8, 24)
-SCORE = 24
-RESULT = 26
-MAN_COUNT = 27
-KINGS = slice(28, 30)
-
-OTHER_PERSPECTIVE = 64 | 56  # Xor with a feature swaps its colour and turns the board over.
+NO_MAN = 14
+MOST_TILE_ROWS = 1024
 
 
 @dataclass
 class Batch:
-    # Dense, because tensor cores multiply 768 columns faster than 32 rows can be gathered.
-    inputs: Tensor  # [2 * positions, 768]: the side to move's row, then the other side's.
-    buckets: Tensor  # [positions, 8], one-hot.
+    """A row is one side's view of a position. Rows are sorted by king bucket, and padded to tiles.
+
+    Each tile is then one dense product: tensor cores multiply 768 columns faster than 32 rows of
+    weights can be gathered.
+    """
+
+    inputs: Tensor  # [tiles, rows of a tile, 768], all zero in padding.
+    king_buckets: Tensor  # [tiles]
+    positions: Tensor  # [rows]: which position each row shows.
+    output_rows: Tensor  # [rows]: twice its output bucket, plus one unless it is the mover's.
+    buckets: Tensor  # [positions]
     targets: Tensor  # [positions], the expected score from 0 to 1.
 
 
-class Decoder:
-    """Makes its constants once, as a CUDA graph cannot copy them from the host."""
+def signed_field(words: Tensor, shift: int) -> Tensor:
+    return (((words >> shift) & 0xFFFF) ^ 0x8000) - 0x8000
 
-    def __init__(self, shape: Shape, result_weight: float, device: torch.device) -> None:
+
+class Decoder:
+    """Makes its constants once, as a CUDA graph cannot copy them from the host.
+
+    docs/selfplay.md describes the records.
+    """
+
+    def __init__(self, net: Net, result_weight: float, lookahead_weight: float = 0) -> None:
+        device = net.values.device
         self.dtype = torch.float16 if device.type == "cuda" else torch.float32
+        self._shape = net.shape
         self._result_weight = result_weight
-        self._bit_shifts = torch.arange(8, dtype=torch.uint8, device=device)
-        self._nibble_shifts = torch.tensor([0, 4], dtype=torch.uint8, device=device)
+        self._lookahead_weight = lookahead_weight
         self._squares = torch.arange(64, device=device)
-        self._perspectives = torch.tensor([0, OTHER_PERSPECTIVE], device=device)
-        byte_values = torch.arange(256, device=device)
-        self._mirror_by_king = (byte_values % 8 >= 4) * (7 if shape.mirrored else 0)
-        bucket_by_men = (byte_values - 1).clamp(0, 31) * shape.buckets // 32
-        self._buckets_by_men = torch.eye(MAX_BUCKETS, device=device)[bucket_by_men]
+        self._scales = torch.tensor(net.scales, dtype=torch.float32, device=device)
+        self._king_layout = torch.tensor(KING_LAYOUTS[net.shape.king_buckets], device=device)
 
     def __call__(self, records: Tensor) -> Batch:
-        fields = records.view(torch.uint8)
-        scores = records.view(torch.int16)[:, SCORE // 2]
-        targets = torch.lerp(
-            torch.sigmoid(scores / EVAL_SCALE), fields[:, RESULT] / 2, self._result_weight
-        )
-        buckets = self._buckets_by_men.index_select(0, fields[:, MAN_COUNT].long())
-        return Batch(self._inputs(fields), buckets, targets)
+        facts = records[:, 3]
+        men = ((facts >> 24) & 0xFF).clamp(1, MOST_MEN)
+        buckets = (men - 1) * self._shape.buckets // MOST_MEN
+        kings = torch.stack([(facts >> 32) & 63, ((facts >> 40) & 63) ^ 56], 1).view(-1)
+        mirrors = ((kings >> 2) & 1) * (7 if self._shape.mirrored else 0)
+        seen = kings ^ mirrors
+        views, is_real, king_buckets = self._tiles(self._king_layout[(seen >> 3) * 4 + (seen & 3)])
 
-    def _inputs(self, fields: Tensor) -> Tensor:
-        count = len(fields)
-        occupied = ((fields[:, OCCUPIED, None] >> self._bit_shifts) & 1).reshape(count, 64)
-        men = ((fields[:, MEN, None] >> self._nibble_shifts) & 15).reshape(count, 32)
-        # An empty square borrows a neighbour's man, and scatters a zero for it.
-        man_on_square = men.gather(1, (occupied.cumsum(1) - 1).clamp_(0, 31))
-        features = torch.add(self._squares, man_on_square.long(), alpha=64)
-        flips = self._mirror_by_king.take(fields[:, KINGS].long()) ^ self._perspectives
-        inputs = torch.zeros((count, 2, FEATURES), dtype=self.dtype, device=fields.device)
-        present = occupied.to(self.dtype)[:, None, :].expand(count, 2, 64)
-        inputs.scatter_(2, features[:, None, :] ^ flips[:, :, None], present)
-        return inputs.view(2 * count, FEATURES)
+        positions, halves = views >> 1, views & 1
+        squares = self._squares ^ (mirrors[views] ^ (halves * 56))[:, None]
+        boards = self._boards(records).view(-1)[positions[:, None] * 64 + squares]
+        boards = (boards ^ halves[:, None].to(torch.uint8)).masked_fill(~is_real[:, None], NO_MAN)
+        inputs = (boards[:, None, :] == self._squares[:12, None].to(torch.uint8)).to(self.dtype)
+        return Batch(
+            inputs.view(len(king_buckets), -1, FEATURES),
+            king_buckets,
+            positions,
+            2 * buckets[positions] + halves,
+            buckets,
+            self._targets(facts, self._scales[men - 1]),
+        )
+
+    def _targets(self, facts: Tensor, scales: Tensor) -> Tensor:
+        scores = signed_field(facts, 0)
+        searched = torch.sigmoid(2 * scores / scales)
+        ahead = torch.sigmoid(2 * (scores + signed_field(facts, 48)) / scales)
+        expected = torch.lerp(searched, ahead, self._lookahead_weight)
+        half_points = (facts >> 16) & 0xFF
+        result = torch.where(half_points == NO_RESULT, expected, half_points / 2)
+        return torch.where(scores == NO_SCORE, result, expected.lerp(result, self._result_weight))
+
+    def _boards(self, records: Tensor) -> Tensor:
+        """[positions, 64]: the man on each square."""
+        occupied = (records[:, :1] >> self._squares) & 1
+        numbers = (occupied.cumsum(1) - 1).clamp(0, MOST_MEN - 1)
+        words = torch.where(numbers < 16, records[:, 1:2], records[:, 2:3])
+        return ((words >> (numbers & 15) * 4) & 15).masked_fill(occupied == 0, NO_MAN).byte()
+
+    def _tiles(self, king_buckets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Each row's view, whether it has one, and each tile's bucket. No size depends on data."""
+        count, kinds = len(king_buckets), self._shape.king_buckets
+        tile_rows = min(MOST_TILE_ROWS, 8 * (1 + count // (64 * kinds)))
+        tiles = torch.arange(-(-count // tile_rows) + kinds, device=king_buckets.device)
+        sizes = (king_buckets == self._squares[:kinds, None]).sum(1)
+        spans = (sizes + tile_rows - 1) // tile_rows
+        owners = (tiles[:, None] >= spans.cumsum(0)).sum(1).clamp(max=kinds - 1)
+        first_ranks = (tiles - (spans.cumsum(0) - spans)[owners]) * tile_rows
+        ranks = first_ranks[:, None] + torch.arange(tile_rows, device=tiles.device)
+        places = ((sizes.cumsum(0) - sizes)[owners, None] + ranks).clamp(max=count - 1)
+        views = king_buckets.byte().argsort()[places.view(-1)]
+        return views, (ranks < sizes[owners, None]).view(-1), owners

@@ -12,8 +12,8 @@ from torch import Tensor
 
 from . import dataset, net_file
 from .features import Decoder
-from .files import InputError, replace_file
-from .gradient import forward
+from .files import InputError, check_output, replace_file
+from .gradient import errors_of, forward
 from .net import Net, Shape, grown, random_net
 from .plot import LossPoint, loss_plot
 from .stepper import Stepper
@@ -32,11 +32,13 @@ class FitSettings:
     hidden: int | None = None
     buckets: int | None = None
     mirrored: bool | None = None
+    king_buckets: int | None = None
     epochs: float | None = None
     seconds: float | None = None
     batch_size: int = 16384
     learning_rate: float = 1e-3
     wdl: float = 0.1
+    lookahead: float = 1
     device: str = "auto"
     cuda_graph: bool = True
     seed: int = 0
@@ -73,16 +75,17 @@ def starting_net(start: Path | None, settings: FitSettings) -> Net:
         settings.hidden or base.hidden,
         settings.buckets or base.buckets,
         base.mirrored if settings.mirrored is None else settings.mirrored,
+        settings.king_buckets or base.king_buckets,
     )
     return grown(old, shape) if old else random_net(shape)
 
 
 def mean_loss(net: Net, records: Tensor, decoder: Decoder) -> float:
-    working = net.to(records.device).to(decoder.dtype)
+    working = net.to(records.device)
     total = torch.zeros((), device=records.device)
     for part in records.split(VALIDATION_BATCH):
         batch = decoder(part)
-        total += (torch.sigmoid(forward(working, batch).outputs) - batch.targets).square().sum()
+        total += errors_of(forward(working, batch).outputs, batch).square().sum()
     return float(total) / len(records)
 
 
@@ -91,52 +94,58 @@ def rate_share(step: int, progress: float) -> float:
     return min(1.0, (step + 1) / WARM_UP_STEPS) * max(cosine, FINAL_RATE_SHARE)
 
 
-def train(
-    net: Net, data: dataset.Dataset, decoder: Decoder, settings: FitSettings
-) -> list[LossPoint]:
-    """Changes `net`, which is on the data's device."""
-    count, device = len(data.training), data.training.device
-    batch_size = min(settings.batch_size, count)
-    stepper = Stepper(net, data.training, decoder, batch_size)
-    if device.type == "cuda" and settings.cuda_graph:
+def make_stepper(net: Net, settings: FitSettings) -> Stepper:
+    stepper = Stepper(net, Decoder(net, settings.wdl, settings.lookahead), settings.batch_size)
+    if net.values.is_cuda and settings.cuda_graph:
         stepper.capture_graph()
+    return stepper
+
+
+def train(
+    stepper: Stepper, data: dataset.Dataset, settings: FitSettings, points: int = LOSS_POINTS
+) -> list[LossPoint]:
+    """Changes the stepper's net, and measures the loss `points` times."""
+    count, device = len(data.training), data.training.device
     epochs = settings.epochs or (math.inf if settings.seconds else 10)
-    batches = dataset.shuffled_batches(count, batch_size, device)
-    points: list[LossPoint] = []
-    progress, start = 0.0, time.monotonic()
+    batches = dataset.shuffled_batches(count, stepper.batch_size, device)
+    curve: list[LossPoint] = []
+    steps, progress, start = 0, 0.0, time.monotonic()
     while progress < 1:
-        stepper.step(next(batches), settings.learning_rate * rate_share(stepper.steps, progress))
-        if device.type == "cuda" and stepper.steps % STEPS_BETWEEN_WAITS == 0:
+        rate = settings.learning_rate * rate_share(steps, progress)
+        stepper.step(data.training, next(batches), rate)
+        steps += 1
+        if device.type == "cuda" and steps % STEPS_BETWEEN_WAITS == 0:
             torch.cuda.synchronize()  # Keeps the clock, and so the rate, level with the work.
-        seen, elapsed = stepper.steps * batch_size, time.monotonic() - start
+        seen, elapsed = steps * stepper.batch_size, time.monotonic() - start
         progress = max(seen / (epochs * count), elapsed / (settings.seconds or math.inf))
-        if progress * LOSS_POINTS >= len(points) + 1 or progress >= 1:
-            losses = stepper.take_loss(), mean_loss(net, data.validation, decoder)
-            points.append(LossPoint(seen, time.monotonic() - start, *losses))
-            print(f"train: {min(progress, 1):4.0%} {points[-1]}", file=sys.stderr)
-    return points
+        if progress * points >= len(curve) + 1 or progress >= 1:
+            losses = stepper.take_loss(), mean_loss(stepper.net, data.validation, stepper.decoder)
+            curve.append(LossPoint(seen, time.monotonic() - start, *losses))
+            print(f"train: {min(progress, 1):4.0%} {curve[-1]}", file=sys.stderr)
+    if not math.isfinite(curve[-1].validation):
+        raise InputError("training diverged: lower --learning-rate")
+    return curve
 
 
 def fit(
     paths: Sequence[Path], start: Path | None, output: Path, settings: FitSettings
 ) -> FitReport:
     """Writes the net to `output`, and the plot beside it as .svg."""
-    if not output.parent.is_dir() or output.is_dir() or output.suffix == ".svg":
+    if output.suffix == ".svg":
         raise InputError(f"cannot write a net to {output}")
-    if output.resolve() in (path.resolve() for path in paths):
-        raise InputError(f"{output} is one of the data files")
+    check_output(output, paths, net_file.MAGIC)
+    check_output(output.with_suffix(".svg"), paths, b"<svg")
     torch.manual_seed(settings.seed)
     device = choose_device(settings.device)
     net = starting_net(start, settings).to(device)
     data = dataset.load(paths, device)
-    decoder = Decoder(net.shape, settings.wdl, device)
+    stepper = make_stepper(net, settings)
+    decoder = stepper.decoder
     first_loss = mean_loss(net, data.validation, decoder)
-    points = train(net, data, decoder, settings)
+    points = train(stepper, data, settings)
     last = points[-1]
-    if not math.isfinite(last.validation):
-        raise InputError("training diverged: lower --learning-rate")
 
-    contents = net_file.encode(net.to(torch.device("cpu")))
+    contents = net_file.encode(net)
     replace_file(output, contents)
     replace_file(output.with_suffix(".svg"), loss_plot(output.name, points).encode())
     return FitReport(

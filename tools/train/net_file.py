@@ -1,5 +1,6 @@
 """The quantised net file that the engine loads. docs/training.md gives the layout."""
 
+import ctypes
 import struct
 import zlib
 from pathlib import Path
@@ -8,53 +9,62 @@ import torch
 from torch import Tensor
 
 from .files import InputError
-from .net import Net, Shape
+from .net import FEATURE_ONE, FEATURES, KING_LAYOUTS, MOST_MEN, OUTPUT_ONE, Net, Shape
 
 MAGIC = b"FOXHNNUE"
-VERSION = 1
-HEADER = struct.Struct("<8s5I36x")
-FEATURE_SCALE = 255
-OUTPUT_SCALE = 64
-LARGEST_FILE = 1 << 22
+VERSION = 2
+HEADER = struct.Struct("<8s5I")
+KINGS = struct.Struct("<I32s")
+SCALES = struct.Struct(f"<{MOST_MEN}i")
+LARGEST_FILE = 1 << 26
 
 
-def _sections(net: Net) -> list[tuple[Tensor, int, str]]:
-    """The stored parts in order: a view of each, its scale and its `struct` type."""
+def _sections(net: Net, features: Tensor) -> list[tuple[Tensor, int, torch.dtype]]:
+    """The stored parts in order: a view of each, what stands for 1 in it, and its type."""
     buckets = net.shape.buckets
     return [
-        (net.feature_weights.view(-1), FEATURE_SCALE, "h"),
-        (net.feature_bias, FEATURE_SCALE, "h"),
-        (net.output_weights[:buckets].view(-1), OUTPUT_SCALE, "h"),
-        (net.output_bias[:buckets], FEATURE_SCALE * OUTPUT_SCALE, "i"),
+        (features.view(-1), FEATURE_ONE, torch.int16),
+        (net.feature_bias, FEATURE_ONE, torch.int16),
+        (net.output_weights[:buckets].view(-1), OUTPUT_ONE, torch.int16),
+        (net.output_bias[:buckets], FEATURE_ONE * OUTPUT_ONE, torch.int32),
     ]
 
 
 def encode(net: Net) -> bytes:
-    body = b"".join(
-        struct.pack(f"<{len(part)}{kind}", *(part * scale).round().int().tolist())
-        for part, scale, kind in _sections(net)
-    )
-    shape = net.shape
+    shape, net = net.shape, net.to(torch.device("cpu"))
+    body = KINGS.pack(shape.king_buckets, bytes(KING_LAYOUTS[shape.king_buckets]))
+    for part, one, kind in _sections(net, net.feature_weights()):
+        numbers = (part * one).round().to(kind)
+        body += ctypes.string_at(numbers.data_ptr(), len(numbers) * numbers.element_size())
+    body += SCALES.pack(*net.scales)
     fields = (VERSION, shape.hidden, shape.buckets, shape.mirrored, zlib.crc32(body))
     return HEADER.pack(MAGIC, *fields) + body
 
 
 def decode(contents: bytes) -> Net:
-    if len(contents) < HEADER.size or not contents.startswith(MAGIC):
+    start = HEADER.size + KINGS.size
+    if len(contents) < start or not contents.startswith(MAGIC):
         raise InputError("not a Foxhound net")
     _, version, hidden, buckets, mirrored, checksum = HEADER.unpack_from(contents)
-    if version != VERSION:
-        raise InputError(f"net version {version}, but this trainer reads version {VERSION}")
-    if mirrored > 1:
-        raise InputError("the net's header is damaged")
-    net = Net(Shape(hidden, buckets, bool(mirrored)))
-    layouts = [struct.Struct(f"<{len(part)}{kind}") for part, _, kind in _sections(net)]
-    body = contents[HEADER.size :]
-    if len(body) != sum(layout.size for layout in layouts) or zlib.crc32(body) != checksum:
+    if version not in (1, 2):
+        raise InputError(f"net version {version}, but this trainer reads versions 1 and 2")
+    if zlib.crc32(contents[start if version == 1 else HEADER.size :]) != checksum or mirrored > 1:
         raise InputError("the net is cut short or damaged")
-    for (part, scale, _), layout in zip(_sections(net), layouts, strict=True):
-        part.copy_(torch.tensor(layout.unpack_from(body)) / scale)
-        body = body[layout.size :]
+    king_buckets, layout = KINGS.unpack_from(contents, HEADER.size)
+    net = Net(Shape(hidden, buckets, bool(mirrored), 1 if version == 1 else king_buckets))
+    if tuple(layout) != KING_LAYOUTS[net.shape.king_buckets]:
+        raise InputError("its king buckets are not laid out as this trainer's are")
+    features = torch.empty(net.shape.king_buckets, FEATURES, hidden)
+    sections = _sections(net, features)
+    sizes = [len(part) * torch.iinfo(kind).bits // 8 for part, _, kind in sections]
+    if len(contents) != start + sum(sizes) + (0 if version == 1 else SCALES.size):
+        raise InputError("the net is cut short or damaged")
+    for (part, one, kind), size in zip(sections, sizes, strict=True):
+        part.copy_(torch.frombuffer(bytearray(contents[start : start + size]), dtype=kind) / one)
+        start += size
+    net.set_feature_weights(features)
+    if version > 1:
+        net.scales = SCALES.unpack_from(contents, start)
     return net
 
 

@@ -38,7 +38,8 @@ class GameLoop {
     while (tables_.size() - free_.size() < appetite_) {
       std::optional<GameOrder> order = organiser_.next_game();
       if (!order) return;
-      Table table{{rules_, adjudication_, order->number, std::move(order->opening)},
+      Table table{{rules_, order->adjudication != nullptr ? *order->adjudication : adjudication_,
+                   order->number, std::move(order->opening)},
                   order->players,
                   std::move(order->variations)};
       if (free_.empty()) {

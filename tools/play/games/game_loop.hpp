@@ -21,6 +21,7 @@ struct GameOrder {
   Opening opening;
   std::array<uint8_t, 2> players = {};                                   // By side.
   std::shared_ptr<const std::array<Variation, 2>> variations = nullptr;  // By player.
+  const Adjudication* adjudication = nullptr;  // In place of the usual one.
 };
 
 // Decides which games are played, and takes them when they end. Calls never overlap.

@@ -53,7 +53,7 @@ class BlockConverter {
     for (const Ply& ply : game_.plies) {
       const Move move = checked(state, ply.move);
       if (!settings_.filter ||
-          !(is_decisive(ply.score) || rules_.in_check(state) || rules_.is_noisy(state, move))) {
+          !(is_proven(ply.score) || rules_.in_check(state) || rules_.is_noisy(state, move))) {
         settings_.format == ExportFormat::kText ? add_line(state, ply) : add_record(state, ply);
       }
       rules_.play(state, move);
@@ -80,7 +80,11 @@ class BlockConverter {
     const auto position = state.as<chess::Position>();
     if (count_bits(position.occupied()) > TrainingRecord::kMostMen) return;
     const auto record = TrainingRecord::of(position, ply.score, game_.result);
-    done_.output.append(reinterpret_cast<const char*>(&record), sizeof(record));
+    if (settings_.format == ExportFormat::kBullet) {
+      done_.output += bullet_bytes(record);
+    } else {
+      done_.output.append(reinterpret_cast<const char*>(&record), sizeof(record));
+    }
     ++done_.counts.written;
   }
 
@@ -119,9 +123,9 @@ class FileExporter {
     if (rules_ != nullptr && rules_->name() != reader.game_name()) {
       throw InputError(holds + ", unlike the files before it");
     }
-    if (settings_.format == ExportFormat::kBinary &&
+    if (settings_.format != ExportFormat::kText &&
         reader.game_name() != Notation<chess::Position>::kName) {
-      throw InputError(holds + ", but the binary format is for chess");
+      throw InputError(holds + ", but the binary formats are for chess");
     }
     rules_ = &find_game(reader.game_name()).rules();
   }
@@ -165,10 +169,9 @@ class FileExporter {
 };
 
 bool is_export(std::string_view start) {
-  constexpr size_t kMagicBytes = 8;
   const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
-  return start.starts_with(encode_training_header(0).substr(0, kMagicBytes)) ||
-         line.ends_with(" | 0.0") || line.ends_with(" | 0.5") || line.ends_with(" | 1.0");
+  return is_training_file(start) || is_bullet_file(start) || line.ends_with(" | 0.0") ||
+         line.ends_with(" | 0.5") || line.ends_with(" | 1.0");
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ namespace foxhound {
 enum class ExportFormat {
   kText,    // `position | score | result`, both for the first side.
   kBinary,  // TrainingRecord, without the file's header. Chess only.
+  kBullet,  // The bullet trainer's records. Chess only.
 };
 
 struct ExportSettings {

@@ -4,6 +4,8 @@
 
 namespace foxhound {
 
+constexpr std::string_view kMagic = "FOXHPOSN";
+
 TrainingRecord TrainingRecord::of(const chess::Position& position, Score score, GameResult result) {
   const Side side = position.side();
   const int flip = 56 * index(side);
@@ -23,9 +25,37 @@ TrainingRecord TrainingRecord::of(const chess::Position& position, Score score, 
   return record;
 }
 
+bool is_training_file(std::string_view start) { return start.starts_with(kMagic); }
+
+std::string bullet_bytes(const TrainingRecord& record) {
+  // There the colour is a man's top bit, and the other king is seen from its own side.
+  constexpr uint64_t kColours = 0x1111111111111111;
+  std::string bytes;
+  append_number(bytes, record.occupied);
+  for (const uint64_t men : record.men)
+    append_number(bytes, (men & ~kColours) >> 1 | (men & kColours) << 3);
+  append_number(bytes, static_cast<uint16_t>(record.score));
+  append_number(bytes, record.half_points);
+  append_number(bytes, record.kings[0]);
+  append_number(bytes, static_cast<uint8_t>(record.kings[1] ^ 56));
+  bytes.resize(sizeof record);
+  return bytes;
+}
+
+bool is_bullet_file(std::string_view start) {
+  if (start.size() < sizeof(TrainingRecord) || !start.substr(0, 32).ends_with({"\0\0\0", 3}))
+    return false;
+  const auto byte = [&](size_t at) { return static_cast<uint8_t>(start[at]); };
+  const auto is_occupied = [&](int square) {
+    return square < 64 && (byte(square / 8) >> square % 8 & 1) != 0;
+  };
+  return byte(26) <= 2 && byte(27) != (byte(28) ^ 56) && is_occupied(byte(27)) &&
+         is_occupied(byte(28) ^ 56);
+}
+
 std::string encode_training_header(uint64_t record_count) {
   constexpr uint32_t kVersion = 1;
-  std::string header = "FOXHPOSN";
+  std::string header(kMagic);
   append_number(header, kVersion);
   append_number(header, uint32_t{0});
   append_number(header, record_count);
