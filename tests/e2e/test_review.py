@@ -51,6 +51,15 @@ def test_a_blunder_and_a_missed_mate_are_marked_and_counted():
     assert (forced["mark"], dawdler["black"]["accuracy"]) == (None, 100)
 
 
+def test_a_combination_that_was_played_counts_though_the_search_misses_it():
+    legal = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0"
+    [game] = rows(run("review", "-", "--device", "cpu", "--depth", "1", stdin=legal))
+    *_, greed, check, forced, _ = game["moves"]
+    assert (greed["mark"], check["best"], check["mark"]) == ("??", "c4f7", None)
+    scores = [move["score"] for move in (greed, check, forced)]
+    assert scores == [{"mate": -2}, {"mate": 2}, {"mate": -1}]
+
+
 def test_it_needs_no_limit_and_takes_each_kind():
     for limit in [[], ["--depth", "3"], ["--movetime", "2"]]:
         [game] = rows(run("review", "-", "--device", "cpu", *limit, stdin=DAWDLER))

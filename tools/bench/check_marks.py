@@ -129,7 +129,8 @@ def main() -> None:
                 missed_mates.append(is_marked)
             if is_marked != (verdict.misses_mate() or (is_real if is_marked else is_large)):
                 written = move["san"] + (move["mark"] or "")
-                print(f"game {number}, ply {ply}: {written} lost {move['loss']}; judged {verdict}")
+                judged = "a missed mate" if verdict.misses_mate() else f"{verdict.loss:.3f}"
+                print(f"game {number}, ply {ply}: {written} lost {move['loss']}; judged {judged}")
     print(f"games: {len(games)}, moves: {len(fens)}, judge: {engine.name}")
     print(f"marks on a loss of {REAL_LOSS}: {share(marks)}")
     print(f"other marks that are on a missed mate: {share(other_marks)}")

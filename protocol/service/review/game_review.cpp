@@ -1,5 +1,6 @@
 #include "protocol/service/review/game_review.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace foxhound {
@@ -77,7 +78,7 @@ void GameReview::end_round() {
   for (const auto& [ply, jobs] : done) {
     const std::vector<SearchLine>& lines = jobs.analysis().lines;
     if (round_ == Round::kDeep) take_deep_look(ply, lines.front());
-    if (round_ == Round::kPlayed) take_played(ply, lines.front());
+    if (round_ == Round::kPlayed) take_played(ply, lines);
     if (round_ == Round::kPuzzles) take_rivals(ply, lines);
   }
   if (round_ == Round::kPlayed && settings_.finds_puzzles) seek_puzzles();
@@ -87,21 +88,28 @@ void GameReview::end_round() {
                                       : Round::kOver;
 }
 
+// From the last move back, so that a combination which was played counts before its first move.
 void GameReview::take_first_look(const std::vector<Search>& done) {
   const bool is_selective = settings_.first.pattern.kind == JobKind::kSelective;
-  for (size_t ply = 0; ply < moves_.size(); ++ply) {
+  hindsight_.resize(moves_.size());
+  bool is_overturned = false;
+  for (size_t ply = moves_.size(); ply-- > 0;) {
+    const Move move = moves_[ply].move;
     const std::vector<SearchLine>& lines = done[ply].jobs.analysis().lines;
-    const SearchLine& best = lines.front();
-    const SearchLine& reply = done[ply + 1].jobs.analysis().lines.front();
+    const SearchLine& reply =
+        is_overturned ? moves_[ply + 1].best : done[ply + 1].jobs.analysis().lines.front();
     const bool draws = position(ply + 1).outcome() == Outcome::kDraw;
-    SearchLine played{draws ? Score::kDraw : seen_from_earlier(-reply.score, 1),
-                      Bound::kExact,
-                      reply.depth + 1,
-                      {}};
-    const Score after_move = played.score;
-    if (is_selective && !best.moves.empty()) {
-      if (best.moves[0] == moves_[ply].move || played.score > best.score) played = best;
-    }
+    const Score after_move = draws ? Score::kDraw : seen_from_earlier(-reply.score, 1);
+    SearchLine best = lines.front();
+    SearchLine played{after_move, Bound::kExact, reply.depth + 1, {move}};
+    const bool has_best = is_selective && !best.moves.empty();
+    const bool follows_hindsight = is_overturned;
+    is_overturned = has_best && move != Move::kNull &&
+                    (after_move > best.score || is_forced(ply)) &&
+                    are_far_apart(ply, after_move, best.score);
+    if (follows_hindsight || is_overturned) hindsight_[ply] = after_move;
+    if (is_overturned) best = played;
+    if (has_best && (best.moves[0] == move || after_move > best.score)) played = best;
     set_scores(ply, best, played);
     if (settings_.first.lines > 0) moves_[ply].lines = lines;
     if (is_selective && deserves_deep_look(ply, after_move))
@@ -109,13 +117,27 @@ void GameReview::take_first_look(const std::vector<Search>& done) {
   }
 }
 
+bool GameReview::is_forced(size_t ply) const {
+  return settings_.game.rules().legal_moves(position(ply).state()).size() == 1;
+}
+
+bool GameReview::are_far_apart(size_t ply, Score one, Score other) const {
+  const ExpectedPoints expected = scale_at(ply);
+  return std::abs(expected(one) - expected(other)) >= info_of(Mark::kBlunder).least_loss;
+}
+
+SearchLine GameReview::with_hindsight(size_t ply, SearchLine played) const {
+  const Score known = hindsight_[ply].value_or(played.score);
+  if (are_far_apart(ply, known, played.score)) played.score = known;
+  return played;
+}
+
 // The next position's score may also show up a move that the first look took for the best.
 bool GameReview::deserves_deep_look(size_t ply, Score after_move) const {
   constexpr double kSuspectLoss = 0.035;
   constexpr double kWinning = 0.9;
   const ReviewedMove& move = moves_[ply];
-  if (!is_judged(move) || after_move == win_in(1)) return false;
-  if (settings_.game.rules().legal_moves(position(ply).state()).size() == 1) return false;
+  if (!is_judged(move) || after_move == win_in(1) || is_forced(ply)) return false;
   const ExpectedPoints expected = scale_at(ply);
   if (expected(move.best.score) - expected(after_move) >= kSuspectLoss) return true;
   const bool keeps_mate = is_win(after_move) && !misses_mate(win_in(3), after_move) &&
@@ -126,14 +148,22 @@ bool GameReview::deserves_deep_look(size_t ply, Score after_move) const {
 void GameReview::take_deep_look(size_t ply, const SearchLine& best) {
   ReviewedMove& move = moves_[ply];
   if (best.moves.empty()) return;
-  if (best.moves[0] == move.move) return set_scores(ply, best, best);
+  if (best.moves[0] == move.move) {
+    const SearchLine played = with_hindsight(ply, best);
+    set_scores(ply, played, played);
+    if (played.score < best.score) searches_.push_back({ply, {position(ply), settings_.rivals}});
+    return;
+  }
   move.best = best;
   searches_.push_back(
       {ply, {position(ply), settings_.played, move.move, greater(best.depth, Depth(1))}});
 }
 
-void GameReview::take_played(size_t ply, const SearchLine& played) {
+// `lines` are the played move's own, or the best two if only hindsight refutes it.
+void GameReview::take_played(size_t ply, const std::vector<SearchLine>& lines) {
   ReviewedMove& move = moves_[ply];
+  const SearchLine played = lines.size() > 1 ? move.played : with_hindsight(ply, lines.front());
+  if (lines.size() > 1) move.best = lines[lines[0].moves[0] == move.move ? 1 : 0];
   set_scores(ply, played.score >= move.best.score ? played : move.best, played);
   move.mark = mark_for(scale_at(ply), move.best.score, played.score);
 }

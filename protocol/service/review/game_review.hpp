@@ -1,7 +1,8 @@
 // The searches that review one game. They go in rounds:
 //   1. Every position gets a first look.
 //   2. Where a move seems to lose something, or a mate may be near, its position gets a deep one.
-//   3. If another move is still best, the one played is searched to the same depth.
+//   3. If another move is still best, the one played is searched to the same depth. If it is
+//      best but the game went on to refute it, the next best is sought.
 //   4. For puzzles, the positions around a mistake get a second line.
 // Only the third round gives marks.
 #pragma once
@@ -59,15 +60,20 @@ class GameReview {
   void end_round();
   void take_first_look(const std::vector<Search>& done);
   void take_deep_look(size_t ply, const SearchLine& best);
-  void take_played(size_t ply, const SearchLine& played);
+  void take_played(size_t ply, const std::vector<SearchLine>& lines);
   void take_rivals(size_t ply, const std::vector<SearchLine>& lines);
   void set_scores(size_t ply, SearchLine best, SearchLine played);
+  bool is_forced(size_t ply) const;
+  bool are_far_apart(size_t ply, Score one, Score other) const;
+  SearchLine with_hindsight(size_t ply, SearchLine played) const;
   bool deserves_deep_look(size_t ply, Score after_move) const;
   void seek_puzzles();
 
   std::span<const AnalysisItem> positions_;
   const ReviewSettings& settings_;
   std::vector<ReviewedMove> moves_;
+  // A move's score, where the moves after it show what the first look overlooked.
+  std::vector<std::optional<Score>> hindsight_;
   Round round_ = Round::kFirst;
   std::vector<Search> searches_;
   std::deque<size_t> ready_;  // The searches that have a job.

@@ -15,7 +15,7 @@ struct MarkInfo {
 };
 
 inline constexpr MarkInfo kMarkInfos[] = {{0, "", "", ""},
-                                          {0.07, "?!", "$6", "Inaccuracy"},
+                                          {0.09, "?!", "$6", "Inaccuracy"},
                                           {0.14, "?", "$2", "Mistake"},
                                           {0.25, "??", "$4", "Blunder"}};
 
