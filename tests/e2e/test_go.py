@@ -99,7 +99,7 @@ def test_lz_analyze_reports_until_the_next_command():
 
 
 def test_analyze_reads_sgf(tmp_path):
-    (path := tmp_path / "game.sgf").write_text("(;SZ[9]KM[0.5];B[ee];W[cc](;B[];W[gg])(;B[aa]))")
+    (path := tmp_path / "GAME.SGF").write_text("(;SZ[9]KM[0.5];B[ee];W[cc](;B[];W[gg])(;B[aa]))")
     done = run("analyze", path, "--nodes", "8", "--device", "cpu")
     rows = [json.loads(line) for line in done.stdout.splitlines()]
     assert [(row["ply"], row["position"], row["played"]) for row in rows] == [
@@ -121,7 +121,7 @@ def test_it_resigns_a_lost_game_unless_cleaning_up():
 
 
 def test_loadsgf_follows_the_main_line(tmp_path):
-    path = tmp_path / "game.sgf"
+    path = tmp_path / "GAME.SGF"
     path.write_text(
         "Saved (by hand)\r\n(;GM[1]SZ[9]KM[0.5]C[a \\] ;B[aa\\] ) b]AB[cc:dc]\r\n[gg]"
         ";W[ee](;B[]AddWhite[ab];W[tt];B[ii])(;B[aa]))"

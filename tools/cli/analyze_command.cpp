@@ -1,5 +1,7 @@
+#include <filesystem>
 #include <limits>
 
+#include "engine/core/text.hpp"
 #include "protocol/service/analysis/analysis.hpp"
 #include "protocol/service/analysis/suite.hpp"
 #include "protocol/service/review/review.hpp"
@@ -83,12 +85,18 @@ int print_suite_score(const SuiteScore& score) {
   return score.bad_records == 0 ? kExitOk : kExitCheckFailed;
 }
 
+// It may also be compressed.
+bool names_sgf(const std::filesystem::path& path) {
+  return equals_ignoring_case(path.extension().string(), ".sgf") ||
+         equals_ignoring_case(path.stem().extension().string(), ".sgf");
+}
+
 int run_analyze(const Arguments& given) {
   if (given.has("suite")) return print_suite_score(run_suite(suite_settings(given)));
   refuse_flags(given, {"option"}, " applies only to --suite");
   Arguments arguments = given;
   // Go's rules take a position of any size.
-  if (given.operands().front().ends_with(".sgf")) arguments.set_default(kGameFlag.name, "go19");
+  if (names_sgf(given.operands().front())) arguments.set_default(kGameFlag.name, "go19");
   BatchSettings settings =
       batch_settings(arguments, chosen_game(arguments),
                      {OutputFormat::kJson, OutputFormat::kCsv, OutputFormat::kPgn});
