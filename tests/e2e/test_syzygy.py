@@ -252,3 +252,24 @@ def test_no_damage_to_the_start_of_a_table_crashes_the_engine(tmp_path):
             best_move(engine, random_position(dice, file.stem), "depth 1")
             use_tables(engine, "")
             shutil.copyfile(TABLES / file.name, file)
+
+
+def test_the_probe_limit_and_depth_keep_positions_from_the_tables(engine):
+    def hits(fen, setting):
+        engine.ask(f"setoption name {setting}", "ucinewgame")
+        return int(field(scored(search(engine, chess.Board(fen), "depth 6"))[-1], "tbhits"))
+
+    use_tables(engine)
+    assert hits(QUEEN_ALONE, "SyzygyProbeLimit value 2") == 0
+    assert hits(QUEEN_ALONE, "SyzygyProbeLimit value 3") > 0
+    capture_ahead = "8/8/3k4/3p4/8/8/8/K2R4 w - - 0 1"
+    assert hits(capture_ahead, "SyzygyProbeDepth value 1") > 0
+    assert hits(capture_ahead, "SyzygyProbeDepth value 100") == 0
+
+
+def test_without_the_fifty_move_rule_a_late_win_still_counts(engine):
+    use_tables(engine)
+    late = chess.Board("8/8/8/3k4/8/8/8/KR6 w - - 95 60")
+    assert claimed(scored(search(engine, late, "depth 3"))[-1]) == 0
+    engine.ask("setoption name Syzygy50MoveRule value false")
+    assert claimed(scored(search(engine, late, "depth 3"))[-1]) == 1

@@ -188,6 +188,9 @@ SearchReport Session::search(SearchLimits limits, const SearchSignals& signals,
   // A solved endgame hides how far its mate is.
   if (tablebase_ && &tablebase_->rules() == &game_->rules() && !limits.mate) {
     limits.tablebase = tablebase_.get();
+    limits.tablebase_men = syzygy_.men;
+    limits.tablebase_depth = syzygy_.depth;
+    limits.tablebase_fifty_moves = syzygy_.fifty_moves;
   }
   if (perfect_play_ != nullptr && play_settings_.plays_perfectly && !limits.mate)
     limits.tablebase = perfect_play_;

@@ -24,6 +24,13 @@ struct DeviceSettings {
   bool operator==(const DeviceSettings&) const = default;
 };
 
+// How far the search believes the Syzygy tables, as in SearchLimits.
+struct SyzygySettings {
+  int men = SearchLimits{}.tablebase_men;
+  int depth = SearchLimits{}.tablebase_depth;
+  bool fifty_moves = SearchLimits{}.tablebase_fifty_moves;
+};
+
 // One thread at a time may call it. A setter that throws InputError has changed nothing.
 class Session final : public GameSetup {
  public:
@@ -38,6 +45,7 @@ class Session final : public GameSetup {
   const DeviceSettings& device() const { return device_; }
   bool has_gpu() const { return offload_ || playouts_; }
   OwnBook& book() { return book_; }
+  SyzygySettings& syzygy() { return syzygy_; }
   bool lacks_its_tables() const { return !syzygy_path_.empty() && !tablebase_; }
 
   void set_game(const GameModule& game) override;
@@ -86,6 +94,7 @@ class Session final : public GameSetup {
   DeviceSettings device_;
   OwnBook book_;
   std::string syzygy_path_;
+  SyzygySettings syzygy_;
   std::shared_ptr<const Tablebase> tablebase_;
   const Tablebase* perfect_play_ = nullptr;
 

@@ -74,8 +74,23 @@ void add_book_options(Session& session, std::vector<Option>& options) {
     session.book().set_file(value.text, warnings);
     for (const std::string& warning : warnings) session.notify(warning);
   }));
+}
+
+void add_syzygy_options(Session& session, std::vector<Option>& options) {
+  constexpr int kMostMen = 7;
+  constexpr int kHighestDepth = 100;
+  const SyzygySettings usual;
   options.push_back(
       Option::string("SyzygyPath", "", [&](Value value) { session.set_syzygy_path(value.text); }));
+  options.push_back(Option::spin("SyzygyProbeLimit", usual.men, 0, kMostMen, [&](Value value) {
+    session.syzygy().men = static_cast<int>(value.number);
+  }));
+  options.push_back(
+      Option::spin("SyzygyProbeDepth", usual.depth, 1, kHighestDepth,
+                   [&](Value value) { session.syzygy().depth = static_cast<int>(value.number); }));
+  options.push_back(Option::check(
+      "Syzygy50MoveRule", [&](Value value) { session.syzygy().fifty_moves = value.number != 0; },
+      usual.fifty_moves));
 }
 
 template <class Field, class Given>
@@ -130,6 +145,7 @@ std::vector<Option> session_options(Session& session) {
   for (Option& option : setup_options(session)) options.push_back(std::move(option));
   add_evaluation_options(session, options);
   add_book_options(session, options);
+  add_syzygy_options(session, options);
   add_device_options(session, options);
   if (kIsTuningBuild) add_tunable_options(session, options);
   return options;

@@ -76,7 +76,7 @@ void LiveGame::adjudicate() {
   // The tables' results hold only with the fifty-move count at zero.
   if (adjudication_.tablebase != nullptr &&
       record_.rules().reversible_plies(record_.state()) == 0) {
-    if (const std::optional<Outcome> solved = adjudication_.tablebase->probe(record_.state()))
+    if (const std::optional<Outcome> solved = adjudication_.tablebase->probe(record_.state(), {}))
       return end_with(*solved, Ending::kByTablebase);
   }
   const auto played = static_cast<int>(game_.plies.size());
