@@ -9,13 +9,18 @@ using text::Verb;
 
 // Front ends set these as a matter of course, so each gets a reason rather than "no such option".
 void add_refused_options(std::vector<Option>& options) {
-  for (const char* name :
-       {"Threads", "Hash", "Clear Hash", "EvalFile", "Personality", "OwnBook", "BookFile",
-        "SyzygyPath", "Device", "GpuMode", "GpuIds", "GpuShare", "GpuHash", "Debug Log File"}) {
+  const auto refuse = [&](std::string_view name) {
     options.push_back(Option::button(name, [](const OptionValue& /*value*/) {
       throw InputError("a client of the server cannot set it");
     }));
-  }
+  };
+  for (const char* name :
+       {"Threads", "Hash", "Clear Hash", "EvalFile", "Personality", "OwnBook", "BookFile",
+        "SyzygyPath", "SyzygyProbeLimit", "SyzygyProbeDepth", "Syzygy50MoveRule", "Device",
+        "GpuMode", "GpuIds", "GpuShare", "GpuHash", "Debug Log File"})
+    refuse(name);
+  if (!kIsTuningBuild) return;
+  for (const TunableInfo& tunable : kTunableList) refuse(tunable.name);
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ def test_the_pgn_agrees_with_the_report(tmp_path, fen):
         if game.headers["Termination"] == "normal":
             assert game.end().board().result(claim_draw=True) == game.headers["Result"]
         white = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}[game.headers["Result"]]
-        points.append(2 - white if game.headers["White"] == "second" else white)
+        points.append(2 - white if game.headers["White"].startswith("Foxhound") else white)
     assert [points.count(n) for n in (2, 1, 0)] == [result[n] for n in ("wins", "draws", "losses")]
     assert len(points) == 4
 

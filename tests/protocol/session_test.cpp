@@ -152,6 +152,7 @@ TEST(Tablebase, OutranksAGpuTeamAtTheRootAndInTheSearch) {
     BoastingGpu gpu(chess.rules().parse_move(game.state(), "f2f3"));
     SearchLimits limits = testing::to_depth(9);
     limits.tablebase = tablebase;
+    limits.tablebase_men = 32;
     return ParallelSearch(chess, {}).run(game, limits, SearchSignals{}, &gpu, {}).lines.front();
   };
   const MockTablebase after_a_capture(31);

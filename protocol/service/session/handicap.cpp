@@ -37,7 +37,7 @@ SearchLimits capped(SearchLimits limits, int64_t nodes) {
 
 // Random errors never finish off a helpless opponent: they end in stalemate or fifty moves.
 bool needs_technique(GameRecord game, const SearchLine& best) {
-  constexpr Score kClearLead{300};
+  constexpr Score kClearLead{130};
   constexpr size_t kFewReplies = 8;
   constexpr int kAimlessPlies = 20;
   if (best.score < kClearLead) return false;
