@@ -59,6 +59,7 @@ def test_bullet_records_hold_the_text_exports_positions(games, tmp_path):
     [
         (f"FEN,Evaluation\n{FEN},+56\n{FEN},#-3\n", [], (-56, 3)),
         (f'\ufeffgame;Result;fen\r\n7;"0,5";{FEN}\r\n;;\r\n', [], (-32768, 1)),
+        (f"My data\nsep=,\nfen,cp,result\n{FEN},−7,½–½\n", [], (7, 1)),
         (f"{FEN}\t-20.0\t0-1\n", [], (20, 2)),
         (f"{FEN} | -20 | 0\n", ["--for-mover"], (-20, 0)),
         (f"{FEN} | 20 | 0-1\n", ["--for-mover"], (20, 2)),
@@ -70,7 +71,7 @@ def test_tables_as_people_save_them(tmp_path, text, flags, labels):
 
 
 def test_a_bad_row_costs_only_itself(tmp_path):
-    done, records = imported(tmp_path, f"fen,score\n{FEN},1\n8/8 w,2\n{FEN},x\n{FEN},4\n")
+    done, records = imported(tmp_path, f"fen,score\n{FEN},1\n8/8 w,2\n{FEN},#N/A\n{FEN},4\n")
     assert (done.returncode, records) == (1, [(-1, 3), (-4, 3)])
     assert "line 3" in done.stderr and "line 4" in done.stderr
 
@@ -79,6 +80,7 @@ def test_a_bad_row_costs_only_itself(tmp_path):
     ("text", "cause"),
     [
         (f"fen,score\n{FEN},1\n{FEN},0.35\n", "centipawns"),
+        (f'fen,score\n{FEN},"1,000"\n', "centipawns"),
         (f"fen,result\n{FEN},0\n{FEN},-1\n", "1, 0.5 and 0"),
         (f"fen,name\n{FEN},a\n", "header"),
         ("", "no position"),

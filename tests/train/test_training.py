@@ -211,3 +211,16 @@ def test_a_position_with_one_label_is_trained_on_that_one(foxhound, tmp_path):
     records = torch.frombuffer(bytearray((tmp_path / "out").read_bytes()[32:]), dtype=torch.int64)
     targets = Decoder(Net(Shape()), 0.3, 0.5)(records.view(-1, 4)).targets
     assert targets.tolist() == pytest.approx([(1 + math.tanh(1)) / 2, 0])
+
+
+def test_a_net_replaces_no_input_and_no_file_of_another_kind(exported, tmp_path, capsys):
+    net, notes, link = tmp_path / "a.nnue", tmp_path / "notes", tmp_path / "link"
+    net.write_bytes(net_file.encode(busy_net(SHAPES[0])))
+    notes.write_text("keep me")
+    link.symlink_to(net)
+    for output, cause in ((exported[0], "input"), (link, "input"), (notes, "another kind")):
+        before = output.read_bytes()
+        arguments = ["fit", str(exported[0]), f"--start={net}", f"--output={output}"]
+        assert cli.main([*arguments, "--device=cpu"]) == 2
+        assert cause in capsys.readouterr().err
+        assert output.read_bytes() == before

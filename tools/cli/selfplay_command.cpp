@@ -14,7 +14,7 @@ namespace {
 SelfplaySettings selfplay_settings(const Arguments& arguments) {
   constexpr int64_t kUsualNodes = 1500;
   constexpr int64_t kMostNodes = 1'000'000'000;
-  constexpr int kUsualOpeningLimit = 1000;
+  const int usual_opening_limit = chosen_game(arguments).rules().name() == "chess" ? 400 : 1000;
   if (!arguments.has("games") && !arguments.has("seconds")) {
     throw InputError("give --games or --seconds");
   }
@@ -24,7 +24,7 @@ SelfplaySettings selfplay_settings(const Arguments& arguments) {
   settings.seconds = chosen_seconds(arguments).value_or(settings.seconds);
   settings.adjudication = chosen_adjudication(arguments);
   settings.adjudication.opening_limit = static_cast<int>(
-      arguments.integer("opening-limit", 0, points(Score::kWin)).value_or(kUsualOpeningLimit));
+      arguments.integer("opening-limit", 0, points(Score::kWin)).value_or(usual_opening_limit));
   return settings;
 }
 
@@ -92,7 +92,8 @@ Command selfplay_command() {
           {"games", "N", "Games to add"},
           {"nodes", "N", "Start no new depth after N nodes of a move (default: 1500)"},
           kEvalFileFlag,
-          {"opening-limit", "CP", "Drop openings that score more; 0 is off (default: 1000)"},
+          {"opening-limit", "CP",
+           "Drop openings that score more; 0 is off (default: 400 in chess, else 1000)"},
       }),
       run_selfplay_command};
   for (Flag& flag : command.flags) {

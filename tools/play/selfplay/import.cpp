@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "book/io/output_file.hpp"
+#include "book/io/plain_text.hpp"
 #include "book/positions/position_reader.hpp"
 #include "engine/core/text.hpp"
 #include "engine/games/chess/notation.hpp"
@@ -29,11 +30,14 @@ std::optional<double> number_in(std::string text) {
 }
 
 Score score_in(const std::string& text) {
-  if (text.find_first_of("#Mm") != text.npos) return win_in(0);
+  if (const size_t sign = text.find_first_of("#Mm"); sign <= 1 && number_in(text.substr(sign + 1)))
+    return win_in(0);
   const std::optional<double> value = number_in(text);
   if (!value) throw InputError(in_quotes(text) + " is not a score");
-  if (*value != std::round(*value))
-    throw UnclearLabels(in_quotes(text) + " looks like pawns; give scores in whole centipawns");
+  // Pawns and grouped thousands both have further digits after a point or a comma.
+  const size_t point = text.find_first_of(".,");
+  if (point != text.npos && text.substr(point + 1) != "0")
+    throw UnclearLabels(in_quotes(text) + " is not whole centipawns in plain digits");
   return Score(static_cast<int>(std::clamp<double>(*value, -points(win_in(0)), points(win_in(0)))));
 }
 
@@ -41,28 +45,29 @@ GameResult result_in(const std::string& text) {
   const std::optional<double> value = number_in(text);
   if (text == "1-0" || value == 1) return GameResult::kFirstWins;
   if (text == "0-1" || value == 0) return GameResult::kSecondWins;
-  if (text == "1/2-1/2" || text == "½-½" || text == "1/2" || value == 0.5) return GameResult::kDraw;
+  if (text == "1/2-1/2" || text == "1/2" || value == 0.5) return GameResult::kDraw;
   if (!value) throw InputError(in_quotes(text) + " is not a result");
   throw UnclearLabels("the result is " + in_quotes(text) + "; give results as 1, 0.5 and 0");
 }
 
-// Without a header, the rows are `FEN | score | result`.
-PositionTable table_starting(std::string_view line, LineReader& lines) {
+// Without a header, the rows are `FEN | score | result`. Nothing for a title.
+std::optional<PositionTable> table_starting(std::string_view line, LineReader& lines) {
   if (std::ranges::count(line, '/') < 7) {
     const std::optional<PositionTable> table = PositionTable::of_header(line);
-    if (table && (table->score_column || table->result_column)) return *table;
+    if (!table || table->score_column || table->result_column) return table;
     throw UnclearLabels("the header needs a column 'fen', and one 'score' or 'result'");
   }
   lines.put_back();
   const size_t separator = line.find_first_of(PositionTable::kSeparators);
   if (separator == line.npos) throw UnclearLabels("it is not `FEN | score | result`");
-  return {.separator = line[separator], .score_column = 1, .result_column = 2};
+  return PositionTable{.separator = line[separator], .score_column = 1, .result_column = 2};
 }
 
 std::optional<TrainingRecord> record_of(const std::vector<std::string>& cells,
                                         const PositionTable& table, bool labels_are_for_mover) {
   const auto cell = [&](std::optional<size_t> column) {
-    return column && *column < cells.size() ? cells[*column] : std::string();
+    return column && *column < cells.size() ? std::string(trim(without_typography(cells[*column])))
+                                            : std::string();
   };
   Warnings ignored;
   const auto position =
@@ -118,7 +123,10 @@ class Importer {
   }
 
   ImportSummary finish() {
-    if (summary_.written == 0) throw InputError("the input has no position to train on");
+    if (summary_.written == 0)
+      throw InputError(
+          "the input has no position to train on; it needs a column 'fen', or lines of `FEN | "
+          "score | result`");
     file_.write(pending_);
     file_.rewind();
     file_.write(encode_training_header(summary_.written));
