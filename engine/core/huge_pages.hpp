@@ -12,7 +12,7 @@ void* allocate_on_huge_pages(size_t bytes);
 
 template <class T>
 struct HugePageAllocator {
-  using value_type = T;
+  using value_type = T;  // NOLINT(readability-identifier-naming): the name that containers ask for.
 
   HugePageAllocator() = default;
   template <class Other>

@@ -256,7 +256,7 @@ TEST_F(ChessSearch, PruningSavesMostNodesAndCostsLittle) {
   int count = 0;
   for (const GameRecord& record : testing::random_games(rules_, 24, 7)) {
     if (record.outcome()) continue;
-    const auto search = [&](SearchLimits limits) {
+    const auto search = [&](const SearchLimits& limits) {
       search_.clear();
       return run_search(search_, record, limits);
     };
