@@ -133,7 +133,7 @@ def fit(
     """Writes the net to `output`, and the plot beside it as .svg."""
     if output.suffix == ".svg":
         raise InputError(f"cannot write a net to {output}")
-    check_output(output, paths, net_file.MAGIC)
+    check_output(output, [*paths, start] if start else paths, net_file.MAGIC)
     check_output(output.with_suffix(".svg"), paths, b"<svg")
     torch.manual_seed(settings.seed)
     device = choose_device(settings.device)
