@@ -17,6 +17,7 @@ from .time_to_depth import search_all
 from .uci import BenchError, Search
 
 LARGEST_SCORE = 300  # Beyond this a game is decided, and differences mean little.
+NO_OVERHEAD = ("Move Overhead", "0")  # It would come off every time, and bend the ladder.
 
 Scores = dict[str, dict[str, int]]  # By position and move.
 
@@ -101,7 +102,12 @@ def main() -> None:
     settings = [(flags.base, time, flags.jobs) for time in times]
     settings += [(options, flags.movetime, 1) for options in flags.test]
     rows = [
-        search_all(flags.engine, options, [(each, f"movetime {time}") for each in positions], jobs)
+        search_all(
+            flags.engine,
+            [NO_OVERHEAD, *options],
+            [(each, f"movetime {time}") for each in positions],
+            jobs,
+        )
         for options, time, jobs in settings
     ]
     rivals = [{search.move for search in column} for column in zip(*rows, strict=True)]
