@@ -12,13 +12,13 @@ namespace {
 
 class TreeJob {
  public:
-  explicit TreeJob(const Job& job)
+  TreeJob(const Rules& rules, const Job& job)
       : id_(job.id),
         wanted_(greater<uint64_t>(
             std::min({job.node_limit, job.soft_node_limit, playouts_for_depth(plies(job.depth))}),
             1)),
-        tree_(job.state.as<Position>(), {}, job.drawing_keys,
-              lesser<uint64_t>(wanted_ * kBytesPerPlayout, kMostBytes)) {}
+        tree_(job.state.as<Position>(), job.root_moves.allowed_in(rules, job.state),
+              job.drawing_keys, lesser<uint64_t>(wanted_ * kBytesPerPlayout, kMostBytes)) {}
 
   void add_starts(std::vector<PlayoutStart>& starts) {
     descents_.resize(lesser<uint64_t>(wanted_ - tree_.playouts(), kPlayoutsARound));
@@ -95,7 +95,7 @@ class TreeRunner final : public JobQueue {
     const auto position = job.state.as<Position>();
     const bool is_over = position.passes() == 2;
     if (job.kind == JobKind::kSelective && !is_over) {
-      trees.emplace_back(job);
+      trees.emplace_back(game_.rules(), job);
       return;
     }
     const Score score = is_over && job.kind != JobKind::kStatic

@@ -87,10 +87,8 @@ class WarpPort {
   }
 
   FH_HD static void used(TableEntry /*entry*/) {}
-  FH_HD bool allows_all_root_moves() const { return !kIsShared || job_.root_moves.count == 0; }
-  FH_HD bool allows_root_move(Move move) const {
-    return !kIsShared || job_.root_moves.allow<Warp>(move);
-  }
+  FH_HD bool allows_all_root_moves() const { return job_.root_moves.count == 0; }
+  FH_HD bool allows_root_move(Move move) const { return job_.root_moves.allow<Warp>(move); }
   FH_HD static void finished_root_move(Move /*move*/, int /*budget_left*/) {}
 
   FH_HD bool defers_at(Depth depth) const { return depth >= defer_depth_; }

@@ -123,6 +123,17 @@ TEST_P(OnDevice, NarrowJobsUnderTwoProfilesEqualTheCpus) {
   expect_same_as_cpu(jobs, profiles);
 }
 
+TEST_P(OnDevice, JobsThatLeaveOutRootMovesEqualTheCpus) {
+  std::vector<Job> jobs = random_jobs(game(), 30, JobKind::kSelective, 5, 1000);
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    const std::vector<Move> legal = game().rules().legal_moves(jobs[i].state);
+    const auto allowed =
+        std::span(legal).last(i % 2 == 0 ? legal.size() / 4 : legal.size() * 7 / 8);
+    jobs[i].root_moves = RootMoves::of(allowed, legal);
+  }
+  expect_same_as_cpu(jobs);
+}
+
 TEST_P(OnDevice, JobsUnderNetsWithKingBucketsEqualTheCpus) {
   if (!is_chess()) GTEST_SKIP() << "only chess has nets";
   for (const uint32_t hidden : {256, +chess::Net::kBuiltInHidden}) {

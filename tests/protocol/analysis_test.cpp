@@ -10,6 +10,7 @@
 #include "eval/registry/catalog.hpp"
 #include "protocol/service/analysis/joint_runner.hpp"
 #include "protocol/service/reporting/json.hpp"
+#include "tests/support/playouts.hpp"
 
 namespace foxhound {
 namespace {
@@ -108,6 +109,53 @@ TEST(Analysis, ResultsDependOnNeitherOrderNorBatchNorThreads) {
     EXPECT_EQ(analyse({input.rbegin(), input.rend()}, 3),
               JsonLines(expected.rbegin(), expected.rend()));
     EXPECT_EQ(analyse({input.back()}, 2), JsonLines{expected.back()});
+  }
+}
+
+std::vector<SearchLine> lines_of(PositionSearch search, JobRunner& runner) {
+  for (Job job; !search.is_done();) {
+    search.next_job(job);
+    search.take(testing::run_jobs(runner, {job}).front());
+  }
+  return search.analysis().lines;
+}
+
+// The starts of the cubes and of Go have more moves than a job can list either way.
+TEST(Analysis, SeveralLinesAreTheBestMovesWithTheirOwnValues) {
+  for (const GameModule* game : all_games()) {
+    const Rules& rules = game->rules();
+    SCOPED_TRACE(rules.name());
+    const bool is_exact = !game->search_style().is_monte_carlo;
+    const auto runner = open_cpu_runner(*game, {game->default_profile()}, 1);
+    GameRecord record(rules);
+    record.play(rules.legal_moves(record.state()).front());
+    const std::vector<Move> legal = rules.legal_moves(record.state());
+    AnalysisSettings settings{.pattern = {}, .lines = 40};
+    settings.pattern.depth = Depth(2);
+    settings.pattern.node_limit = is_exact ? kNoNodeLimit : 1;
+    settings.pattern.selectivity.pruning = false;
+
+    std::set<Move> first_moves;
+    std::vector<Score> scores;
+    for (const SearchLine& line : lines_of({record, settings}, *runner)) {
+      first_moves.insert(line.moves.at(0));
+      scores.push_back(line.score);
+    }
+    EXPECT_EQ(first_moves.size(), std::min<size_t>(legal.size(), 40));
+    if (!is_exact) continue;
+    std::vector<Score> values;
+    for (const Move move : legal) {
+      PackedState next = record.state();
+      rules.play(next, move);
+      const auto evaluate = [&](const PackedState& state) {
+        return game->evaluate(state, game->default_profile());
+      };
+      values.push_back(-testing::reference_minimax(rules, next, {}, 1, evaluate, 1).score);
+      EXPECT_EQ(lines_of({record, settings, move, Depth(2)}, *runner).at(0).score, values.back());
+    }
+    std::ranges::sort(values, std::greater{});
+    values.resize(first_moves.size());
+    EXPECT_EQ(scores, values);
   }
 }
 

@@ -4,7 +4,6 @@
 #include <mutex>
 #include <thread>
 
-#include "engine/core/lanes.hpp"
 #include "engine/search/jobs/job_progress.hpp"
 #include "engine/search/jobs/job_queue.hpp"
 #include "engine/search/node/worker.hpp"
@@ -35,7 +34,8 @@ class JobMemory {
 // One thread's means to run jobs.
 class JobBench {
  public:
-  JobBench(const GameModule& game, const std::vector<Profile>& profiles) : profiles_(profiles) {
+  JobBench(const GameModule& game, const std::vector<Profile>& profiles)
+      : rules_(game.rules()), profiles_(profiles) {
     for (const Profile& profile : profiles) workers_.push_back(game.make_worker(profile));
   }
 
@@ -47,6 +47,8 @@ class JobBench {
     links_.tuned = tuned;
     if (!uses_minimax(job)) memory.lend_to(job, links_);
     links_.selectivity = job.selectivity;
+    const std::vector<Move> root_moves = job.root_moves.allowed_in(rules_, job.state);
+    links_.root_moves = root_moves;
     worker.load(job.state);
     progress_.begin(job, *stack_, tuned);
     while (!stop.stop_requested()) {
@@ -65,6 +67,7 @@ class JobBench {
  private:
   using Progress = JobProgress<OneLane, CpuStack>;
 
+  const Rules& rules_;
   const std::vector<Profile>& profiles_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<CpuStack> stack_ = std::make_unique<CpuStack>();

@@ -1,11 +1,14 @@
 // One self-contained search, which the CPU or the GPU can run.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "engine/core/drawing_keys.hpp"
-#include "engine/core/packed_state.hpp"
+#include "engine/core/lanes.hpp"
+#include "engine/core/rules.hpp"
 #include "engine/search/node/tunables.hpp"
 
 namespace foxhound {
@@ -27,7 +30,7 @@ inline constexpr int kJobMaxPly = 64;
 inline constexpr Depth kJobMaxDepth{kJobMaxPly - 4};
 inline constexpr uint64_t kNoNodeLimit = ~uint64_t{0};
 
-// The root moves that a team searches: all but those listed, or those alone.
+// The root moves that a selective job searches: all but those listed, or those alone.
 struct RootMoves {
   static constexpr int kCapacity = 30;
 
@@ -35,9 +38,31 @@ struct RootMoves {
   bool lists_the_allowed = false;
   uint16_t codes[kCapacity] = {};
 
+  // Where neither list fits, it allows too many.
+  static RootMoves of(std::span<const Move> allowed, std::span<const Move> legal) {
+    RootMoves list;
+    if (allowed.empty() || allowed.size() == legal.size()) return list;
+    list.lists_the_allowed = allowed.size() <= kCapacity;
+    for (const Move move : legal) {
+      const bool is_allowed = std::find(allowed.begin(), allowed.end(), move) != allowed.end();
+      if (is_allowed == list.lists_the_allowed && list.count < kCapacity)
+        list.codes[list.count++] = code(move);
+    }
+    return list;
+  }
+
+  // Empty means all.
+  std::vector<Move> allowed_in(const Rules& rules, const PackedState& state) const {
+    std::vector<Move> moves = count == 0 ? std::vector<Move>() : rules.legal_moves(state);
+    std::erase_if(moves, [&](Move move) { return !allow<OneLane>(move); });
+    return moves;
+  }
+
   template <class Lanes>
   FH_HD bool allow(Move move) const {
-    return Lanes::any_of(count, [&](int i) { return codes[i] == code(move); }) == lists_the_allowed;
+    const int listings =
+        Lanes::sum_of(count, [&](int i) { return codes[i] == code(move) ? 1 : 0; });
+    return (listings != 0) == lists_the_allowed;
   }
 };
 
@@ -86,6 +111,13 @@ struct alignas(16) JobResult {
   Move line[kMaxLine];  // Legal. Empty for static jobs, finished games and standing pat.
 
   std::span<const Move> moves() const { return {line, line_length}; }
+  FH_HD Move first_move() const { return line_length > 0 ? line[0] : Move::kNone; }
+  template <class Lanes>
+  FH_HD void set_moves(const Move* first, int count) {
+    const int length = lesser(count, int{kMaxLine});
+    Lanes::for_each(length, [&](int i) { line[i] = first[i]; });
+    Lanes::once([&] { line_length = static_cast<uint16_t>(length); });
+  }
 };
 
 // Runs many jobs at once and returns their results in any order. One thread drives it.

@@ -1,9 +1,8 @@
 // Takes a job through its depths to a result, the same on both devices.
 #pragma once
 
-#include "engine/search/jobs/aspiration.hpp"
+#include "engine/search/jobs/deepening.hpp"
 #include "engine/search/jobs/job.hpp"
-#include "engine/search/node/frame.hpp"
 
 namespace foxhound {
 
@@ -37,7 +36,7 @@ struct PrivateSizes {
 template <class Lanes, class Stack>
 struct JobProgress {
   JobResult result;
-  Aspiration aspiration;
+  Deepening<Lanes, Stack, JobResult> deepening;
 
   FH_HD void begin(const Job& job, Stack& stack, Tuned tuned) {
     stack.template reset<Lanes>(kJobMaxPly);
@@ -53,12 +52,10 @@ struct JobProgress {
       result.is_final = true;
       result.line_length = 0;
     });
-    if (job.kind == JobKind::kSelective) {
-      start_depth(Depth(1), job, stack, tuned);
-    } else {
-      const Depth depth = job.kind == JobKind::kMinimax ? last_depth(job) : Depth::kZero;
-      stack.template start<Lanes>(depth, job.window, Move::kNone);
-    }
+    const Depth first = job.kind == JobKind::kMinimax
+                            ? last_depth(job)
+                            : Depth(job.kind == JobKind::kSelective ? 1 : 0);
+    deepening.start(first, job.window, result, stack, tuned);
   }
 
   // How many nodes the search may enter before it next reports, at most `wanted`.
@@ -75,7 +72,7 @@ struct JobProgress {
       return true;
     if (job.kind != JobKind::kSelective || result.nodes < node_limit(job)) return false;
     // A root move that has already beaten the window is the best knowledge there is.
-    if (stack.at(0).line_length > 0) take_line(stack, stack.line_score, Bound::kLower);
+    if (stack.at(0).line_length > 0) deepening.take(stack.line_score, Bound::kLower, result, stack);
     if (result.line_length == 0 && result.depth == Depth::kZero) {
       Lanes::once([&] {
         result.line[0] = stack.at(0).frame.move;
@@ -106,49 +103,22 @@ struct JobProgress {
     return result.depth > Depth::kZero ? job.node_limit
                                        : greater(job.node_limit, uint64_t{kFirstDepthNodes});
   }
-  FH_HD Move best_move() const { return result.line_length > 0 ? result.line[0] : Move::kNone; }
-
-  FH_HD void start_depth(Depth depth, const Job& job, Stack& stack, Tuned tuned) {
-    const Aspiration next(depth, result.score, job.window, tuned);
-    Lanes::once([&] { aspiration = next; });
-    stack.template start<Lanes>(depth, next.window(), best_move());
-  }
-
-  FH_HD void take_line(const Stack& stack, Score score, Bound bound) {
-    const int length = lesser(stack.at(0).line_length, int{JobResult::kMaxLine});
-    Lanes::for_each(length, [&](int i) { result.line[i] = stack.lines[0][i]; });
-    Lanes::once([&] {
-      result.line_length = static_cast<uint16_t>(length);
-      result.score = score;
-      result.bound = bound;
-    });
-  }
 
   FH_HD bool after_root(bool prunes, const Job& job, Stack& stack, Tuned tuned) {
-    const Score score = stack.cursor.value;
+    if (!deepening.completes(prunes, result, stack)) return false;
     const bool has_moved = result.nodes > 1;
-    if (job.kind != JobKind::kSelective || !has_moved) {
-      take_line(stack, score, uses_minimax(job) ? Bound::kExact : bound_of(score, job.window));
-      if (job.kind == JobKind::kMinimax && has_moved)
-        Lanes::once([&] { result.depth = last_depth(job); });
-      return true;
-    }
-    Aspiration next = aspiration;
-    const Bound bound = bound_of(score, next.window());
-    const bool is_accepted = next.accepts(score);
-    if (is_accepted || bound == Bound::kLower) take_line(stack, score, bound);
-    if (is_accepted) {
-      Lanes::once([&] { result.depth = next.depth(); });
-      return after_depth(job, stack, tuned);
-    }
-    Lanes::once([&] { aspiration = next; });
-    stack.template start<Lanes>(next.search_depth(prunes), next.window(), best_move());
-    return false;
+    if (job.kind == JobKind::kSelective && has_moved) return after_depth(job, stack, tuned);
+    Lanes::once([&] {
+      if (!has_moved) result.depth = Depth::kZero;
+      if (uses_minimax(job)) result.bound = Bound::kExact;
+    });
+    return true;
   }
 
   FH_HD bool after_depth(const Job& job, Stack& stack, Tuned tuned) {
     if (result.depth >= last_depth(job) || result.nodes >= job.soft_node_limit) return true;
-    start_depth(lesser(result.depth + 1 + job.lead, last_depth(job)), job, stack, tuned);
+    const Depth next = lesser(result.depth + 1 + job.lead, last_depth(job));
+    deepening.start(next, job.window, result, stack, tuned);
     return false;
   }
 };

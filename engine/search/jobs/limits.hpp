@@ -53,6 +53,12 @@ struct SearchLine {
   Bound bound = Bound::kExact;
   Depth depth = Depth::kZero;
   std::vector<Move> moves;  // Legal, and ends where the game does.
+
+  Move first_move() const { return moves.empty() ? Move::kNone : moves[0]; }
+  template <class Lanes>
+  void set_moves(const Move* first, int count) {
+    moves.assign(first, first + count);
+  }
 };
 
 struct OffloadCounts {

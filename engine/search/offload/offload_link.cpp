@@ -9,20 +9,6 @@ namespace {
 
 constexpr uint64_t kTeamJobId = 0;
 
-// Where neither list fits, it allows too many, and the team's lines with those are ignored.
-RootMoves listed(std::span<const Move> allowed, std::vector<Move> legal) {
-  RootMoves list;
-  if (allowed.empty()) return list;
-  list.lists_the_allowed = allowed.size() <= RootMoves::kCapacity;
-  std::erase_if(legal, [&](Move move) {
-    return (std::ranges::count(allowed, move) != 0) != list.lists_the_allowed;
-  });
-  for (const Move move : legal) {
-    if (list.count < RootMoves::kCapacity) list.codes[list.count++] = code(move);
-  }
-  return list;
-}
-
 }  // namespace
 
 OffloadLink::OffloadLink(Offload& offload, CardShare& card_share, const GameRecord& root,
@@ -67,7 +53,8 @@ void OffloadLink::start_team(std::span<const Move> root_moves, Depth last_depth)
   // An entry from an earlier move could hide a repetition that has become possible since.
   job.selectivity.table_settles_pv = job.drawing_keys.count == 0;
   job.team_size = static_cast<uint16_t>(plan_.team_size);
-  job.root_moves = listed(root_moves, root_.rules().legal_moves(root_.state()));
+  // If that allows too many, the team's lines with those are ignored.
+  job.root_moves = RootMoves::of(root_moves, root_.rules().legal_moves(root_.state()));
 }
 
 void OffloadLink::poll() {
@@ -119,9 +106,8 @@ void OffloadLink::take(const JobResult& result) {
   }
   const auto leaf = leaf_keys_.extract(result.id);
   if (leaf.empty() || result.bound == Bound::kNone) return;
-  const Move move = result.line_length > 0 ? result.line[0] : Move::kNone;
-  import_entry({leaf.mapped(),
-                TableEntry(leaf.mapped(), move, result.score, result.depth, result.bound, false)});
+  import_entry({leaf.mapped(), TableEntry(leaf.mapped(), result.first_move(), result.score,
+                                          result.depth, result.bound, false)});
 }
 
 void OffloadLink::after_depth(const SearchLine& principal) {

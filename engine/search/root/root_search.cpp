@@ -83,7 +83,7 @@ SearchReport RootSearch::run(const std::function<void(const SearchReport&)>& on_
 void RootSearch::deepen(const std::function<void(const SearchReport&)>& on_progress) {
   for (Depth depth{1}; main_thread().search_depth(depth, line_count_, [this] { return poll(); });
        depth = depth + 1) {
-    depth = main_thread().completed_depth();
+    depth = main_thread().lines()[0].depth;
     const SearchLine best = best_line(false);
     update_difficulty(best);
     if (depth >= last_depth_ || has_searched_enough(best)) return;

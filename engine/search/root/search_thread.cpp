@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "engine/core/lanes.hpp"
-#include "engine/search/jobs/aspiration.hpp"
+#include "engine/search/jobs/deepening.hpp"
+#include "engine/search/jobs/multi_pv.hpp"
 #include "engine/search/node/settled.hpp"
 #include "engine/search/offload/offload_link.hpp"
 
@@ -33,7 +34,6 @@ void SearchThread::begin(const GameRecord& game, std::vector<Move> root_moves, b
   root_move_nodes_.assign(root_moves_.size(), 0);
   is_restricted_ = is_restricted;
   lines_.clear();
-  completed_depth_ = Depth::kZero;
   selective_depth_ = 0;
   nodes_ = 0;
   entries_sent_ = 0;
@@ -51,10 +51,8 @@ void SearchThread::set_tablebase(const RootRanking& ranking, const Tablebase* pr
 }
 
 bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll) {
-  std::vector<SearchLine> found;
-  std::vector<Move> remaining = root_moves_;
-  while (found.size() < line_count && !remaining.empty()) {
-    const std::vector<Move> rivals = ranking_->best_of(remaining);
+  MultiPv found(root_moves_, line_count);
+  for (std::vector<Move> rivals; !(rivals = found.rivals(*ranking_)).empty();) {
     const auto earlier = std::ranges::find_if(lines_, [&](const SearchLine& line) {
       return std::ranges::count(rivals, line.moves[0]) != 0;
     });
@@ -63,52 +61,35 @@ bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll
     links_.root_moves = has_all ? std::span<const Move>() : std::span(rivals);
     if (!search_line(depth, line, poll)) {
       // Several lines replace earlier ones only as a complete set of one depth.
-      if (!line.moves.empty() && found.empty()) found = {line};
-      if (!found.empty() && (line_count == 1 || lines_.empty())) keep_in_order(std::move(found));
+      if (!line.moves.empty() && found.lines().empty()) found.add(line, *ranking_);
+      if (!found.lines().empty() && (line_count == 1 || lines_.empty())) lines_ = found.lines();
       return false;
     }
-    std::erase(remaining, line.moves[0]);
-    found.push_back(std::move(line));
+    found.add(std::move(line), *ranking_);
   }
-  keep_in_order(std::move(found));
-  completed_depth_ = lines_[0].depth;
+  lines_ = found.lines();
   return true;
-}
-
-void SearchThread::keep_in_order(std::vector<SearchLine> found) {
-  std::ranges::stable_sort(found, std::greater{}, [&](const SearchLine& line) {
-    return std::pair(ranking_->rank_of(line.moves[0]), line.score);
-  });
-  lines_ = std::move(found);
 }
 
 bool SearchThread::search_line(Depth depth, SearchLine& line, const Poll& poll) {
   if (team_ != nullptr) team_->aim(links_.root_moves, depth, line);
-  Aspiration aspiration(depth, line.score, Window{}, Tuned(&tunables_));
-  for (;;) {
-    const Window window = aspiration.window();
-    stack_->start<OneLane>(
-        aspiration.search_depth(worker_->game_prunes() && links_.selectivity.pruning), window,
-        line.moves.empty() ? Move::kNone : line.moves[0]);
+  Deepening<OneLane, CpuStack, SearchLine> deepening;
+  deepening.start(depth, Window{}, line, *stack_, links_.tuned);
+  do {
     const bool is_done = run_root(depth, poll);
     if (const SearchLine* finished = finished_by_team(depth)) {
       line = *finished;
       return true;
     }
-    const Score score = is_done ? stack_->cursor.value : stack_->line_score;
-    if (stack_->at(0).line_length > 0) take_line(line, score, bound_of(score, window));
-    if (!is_done) return false;
-    if (aspiration.accepts(score)) {
-      line.depth = depth;
-      return true;
+    if (!is_done) {
+      const Score score = stack_->line_score;
+      if (stack_->at(0).line_length > 0)
+        decltype(deepening)::take(score, bound_of(score, deepening.window()), line, *stack_);
+      return false;
     }
-  }
-}
-
-void SearchThread::take_line(SearchLine& line, Score score, Bound bound) const {
-  line.score = score;
-  line.bound = bound;
-  line.moves.assign(stack_->lines[0], stack_->lines[0] + stack_->at(0).line_length);
+  } while (
+      !deepening.completes(worker_->game_prunes() && links_.selectivity.pruning, line, *stack_));
+  return true;
 }
 
 // A team knows no tablebase, and would walk into an endgame that the CPU has seen through.

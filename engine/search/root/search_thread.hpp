@@ -12,7 +12,7 @@ namespace foxhound {
 
 class OffloadLink;
 
-// One thread's iterative deepening for a `go`, and the history that it keeps between moves.
+// One thread's lines in a `go`, and the history that it keeps between moves.
 class SearchThread {
  public:
   // Called between small batches of nodes. Returns how many to search next; zero stops.
@@ -40,7 +40,6 @@ class SearchThread {
 
   // From the last completed depth, or with a better first line from a stopped one.
   const std::vector<SearchLine>& lines() const { return lines_; }
-  Depth completed_depth() const { return completed_depth_; }
   double share_of_nodes(Move root_move) const;
 
   // Any thread may read these.
@@ -51,12 +50,10 @@ class SearchThread {
   int selective_depth() const { return selective_depth_; }
 
  private:
-  void keep_in_order(std::vector<SearchLine> found);
   bool search_line(Depth depth, SearchLine& line, const Poll& poll);
   const SearchLine* finished_by_team(Depth depth) const;
   void drop_settled_work();
   bool run_root(Depth depth, const Poll& poll);
-  void take_line(SearchLine& line, Score score, Bound bound) const;
   void credit_root_moves(uint64_t nodes_before);
 
   Tunables tunables_;
@@ -71,7 +68,6 @@ class SearchThread {
   bool is_restricted_ = false;
   const RootRanking* ranking_ = nullptr;
   std::vector<SearchLine> lines_;
-  Depth completed_depth_ = Depth::kZero;
   int selective_depth_ = 0;
   std::atomic<uint64_t> nodes_{0};
   std::atomic<uint64_t> entries_sent_{0};

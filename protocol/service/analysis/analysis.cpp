@@ -16,9 +16,7 @@ class PositionRecord final : public Record {
 
   bool has_job() const override { return search_ && search_->has_job(); }
   void next_job(Job& job) override { search_.value().next_job(job); }
-  void take(size_t job_id, const JobResult& result) override {
-    search_.value().take(job_id, result);
-  }
+  void take(size_t /*job_id*/, const JobResult& result) override { search_.value().take(result); }
   bool is_done() const override { return !search_ || search_->is_done(); }
   std::span<const AnalysisItem> items() const override { return {&item_, 1}; }
 

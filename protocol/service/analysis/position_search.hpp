@@ -2,8 +2,7 @@
 #pragma once
 
 #include "engine/search/jobs/job.hpp"
-#include "engine/search/jobs/limits.hpp"
-#include "engine/search/table/tablebase.hpp"
+#include "engine/search/jobs/multi_pv.hpp"
 
 namespace foxhound {
 
@@ -18,8 +17,7 @@ struct PositionAnalysis {
   uint64_t nodes = 0;
 };
 
-// A job cannot leave out root moves. So for several lines, or a tablebase's choice among moves,
-// each move gets a short job of its own, and the best of them a full one.
+// Has one job at a time: one for each line, among the moves that are left for it.
 class PositionSearch {
  public:
   // Both must outlive it.
@@ -28,29 +26,21 @@ class PositionSearch {
   PositionSearch(const GameRecord& game, const AnalysisSettings& settings, Move move, Depth depth);
 
   // Whether next_job may be called. If not, take() may change that.
-  bool has_job() const { return next_job_ <= candidates_.size(); }
-  // Its id is at most kMaxMoves.
+  bool has_job() const { return has_job_; }
   void next_job(Job& job);
-  void take(size_t job_id, const JobResult& result);
+  void take(const JobResult& result);
 
-  bool is_done() const { return !has_job() && running_ == 0; }
+  bool is_done() const { return !analysis_.lines.empty(); }
   const PositionAnalysis& analysis() const { return analysis_; }
 
  private:
-  size_t wanted_lines() const;
-  void aim_at_move(Move move, Job& job) const;
-  SearchLine line_after(Move move, const JobResult& result) const;
-  void keep_best(size_t count);
-  void end_round();
-
   const GameRecord& game_;
   const AnalysisSettings& settings_;
   Depth depth_ = settings_.pattern.depth;
   RootRanking ranking_;
-  std::vector<SearchLine> candidates_;  // Job n is for the nth, and job 0 for the position.
-  bool is_screening_ = false;
-  size_t next_job_ = 0;
-  size_t running_ = 0;
+  MultiPv multi_pv_{{}, 0};   // With no moves where one plain job will do.
+  std::vector<Move> rivals_;  // For the next line, and in no job yet.
+  bool has_job_ = true;
   PositionAnalysis analysis_;
 };
 

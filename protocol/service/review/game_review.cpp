@@ -6,10 +6,6 @@
 namespace foxhound {
 namespace {
 
-// A job's id holds its search's number, and below that its own.
-constexpr int kOwnIdBits = 9;
-static_assert(kMaxMoves < 1 << kOwnIdBits);
-
 uint64_t times(uint64_t nodes, uint64_t factor) {
   return nodes > kNoNodeLimit / factor ? kNoNodeLimit : nodes * factor;
 }
@@ -50,19 +46,16 @@ GameReview::GameReview(std::span<const AnalysisItem> positions, const PgnScript&
 }
 
 void GameReview::next_job(Job& job) {
-  PositionSearch& search = searches_[ready_.front()].jobs;
-  search.next_job(job);
-  job.id |= ready_.front() << kOwnIdBits;
-  if (!search.has_job()) ready_.pop_front();
+  searches_[ready_.front()].jobs.next_job(job);
+  job.id = ready_.front();
+  ready_.pop_front();
 }
 
 void GameReview::take(size_t job_id, const JobResult& result) {
-  const size_t number = job_id >> kOwnIdBits;
-  PositionSearch& search = searches_.at(number).jobs;
-  const bool had_job = search.has_job();
-  search.take(job_id & ((1 << kOwnIdBits) - 1), result);
+  PositionSearch& search = searches_.at(job_id).jobs;
+  search.take(result);
   nodes_ += result.nodes;
-  if (search.has_job() && !had_job) ready_.push_back(number);
+  if (search.has_job()) ready_.push_back(job_id);
   if (!search.is_done() || --unfinished_ > 0) return;
   do {
     end_round();
