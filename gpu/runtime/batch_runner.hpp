@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/search/jobs/game_module.hpp"
+#include "engine/search/jobs/series_memory.hpp"
 #include "gpu/runtime/devices.hpp"
 
 namespace foxhound::gpu {
@@ -32,6 +33,12 @@ struct BatchCounts {
 class BatchRunner : public JobRunner {
  public:
   virtual const std::string& device_name() const = 0;
+  // How many jobs it runs at once.
+  virtual size_t width() const { return appetite(); }
+  // False if the CPU would have to run it, at any place.
+  virtual bool accepts(const Job& /*job*/) const { return true; }
+  // Those of a place with no job running, by profile. None after a fault.
+  virtual std::vector<SeriesMemory> copy_series(uint32_t /*place*/) { return {}; }
   // Call when every result has been collected.
   virtual BatchCounts counts() = 0;
 };

@@ -30,12 +30,20 @@ class GpuBatchRunner final : public BatchRunner {
         gpu_(std::in_place, std::move(backend), MemoryWishes{profiles_, 0, options.largest_job},
              resident_options(options)),
         device_name_(gpu_->device_name()),
-        appetite_(gpu_->capacity()) {
+        appetite_(gpu_->capacity()),
+        width_(gpu_->warp_count()) {
     copies_.reserve(appetite_);
   }
 
   const std::string& device_name() const override { return device_name_; }
   size_t appetite() const override { return appetite_; }
+  size_t width() const override { return width_; }
+
+  bool accepts(const Job& job) const override {
+    Job anywhere = job;
+    anywhere.series.place = 0;
+    return gpu_ && gpu_->accepts(anywhere);
+  }
 
   bool try_submit(const Job& job) override {
     if (!gpu_ || !gpu_->accepts(job)) return try_submit_to_cpu(job);
@@ -67,6 +75,12 @@ class GpuBatchRunner final : public BatchRunner {
   void wait() override {
     pump();
     std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+
+  std::vector<SeriesMemory> copy_series(uint32_t place) override {
+    std::vector<SeriesMemory> memories;
+    guarded([&] { memories = gpu_->copy_series(place); });
+    return memories;
   }
 
   BatchCounts counts() override {
@@ -116,6 +130,7 @@ class GpuBatchRunner final : public BatchRunner {
   std::optional<ResidentSearch> gpu_;
   std::string device_name_;
   size_t appetite_;
+  size_t width_;
   std::vector<std::optional<Job>> copies_;  // A job's id on the device is its place here.
   std::vector<uint64_t> free_copies_;
   std::deque<Job> orphans_;

@@ -138,6 +138,25 @@ Totals ResidentSearch::totals() {
   return totals;
 }
 
+std::vector<SeriesMemory> ResidentSearch::copy_series(uint32_t place) {
+  wait_until_idle();
+  const size_t buckets = args_.private_sizes.buckets;
+  const size_t counters = History::counters_for(args_.continuation);
+  Device& device = backend_->device();
+  std::vector<SeriesMemory> memories(args_.profile_count);
+  size_t number = size_t{place} * args_.profile_count;
+  for (SeriesMemory& memory : memories) {
+    memory.buckets.resize(buckets);
+    memory.counters.resize(counters);
+    device.copy(memory.buckets.data(), args_.buckets + number * buckets,
+                buckets * sizeof(TableBucket));
+    device.copy(memory.counters.data(), args_.histories + number * counters,
+                counters * sizeof(int16_t));
+    ++number;
+  }
+  return memories;
+}
+
 void ResidentSearch::forget() {
   wait_until_idle();
   memory_.forget();

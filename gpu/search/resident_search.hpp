@@ -3,6 +3,7 @@
 #include <atomic>
 #include <chrono>
 
+#include "engine/search/jobs/series_memory.hpp"
 #include "engine/search/offload/offload.hpp"
 #include "gpu/search/search_memory.hpp"
 
@@ -55,6 +56,7 @@ class ResidentSearch {
 
   // These wait.
   Totals totals();
+  std::vector<SeriesMemory> copy_series(uint32_t place);
   void forget();
 
  private:

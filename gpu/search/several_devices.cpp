@@ -1,6 +1,7 @@
 #include "gpu/search/several_devices.hpp"
 
 #include <optional>
+#include <utility>
 
 namespace foxhound::gpu {
 namespace {
@@ -52,19 +53,17 @@ class CombinedRunner final : public BatchRunner {
   // A series stays on the part that holds its table.
   bool try_submit(const Job& job) override {
     if (!job.series.exists()) return parts_.try_submit(job);
-    size_t least_appetite = parts_[0].appetite();
-    for (const auto& part : parts_) least_appetite = lesser(least_appetite, part->appetite());
     Job placed = job;
-    // The first places go round the parts, so that a few games use them all.
-    if (job.series.place < least_appetite * parts_.size()) {
-      placed.series.place /= parts_.size();
-      return parts_[job.series.place % parts_.size()].try_submit(placed);
-    }
-    placed.series.place -= least_appetite * (parts_.size() - 1);
-    size_t part = 0;
-    for (; placed.series.place >= parts_[part].appetite(); ++part)
-      placed.series.place -= parts_[part].appetite() - least_appetite;
-    return parts_[part].try_submit(placed);
+    return part_at(placed.series.place).try_submit(placed);
+  }
+
+  bool accepts(const Job& job) const override {
+    return std::ranges::any_of(parts_, [&](const auto& part) { return part->accepts(job); });
+  }
+
+  std::vector<SeriesMemory> copy_series(uint32_t place) override {
+    BatchRunner& part = part_at(place);
+    return part.copy_series(place);
   }
 
   bool try_collect(JobResult& result) override { return parts_.try_collect(result); }
@@ -73,6 +72,12 @@ class CombinedRunner final : public BatchRunner {
   size_t appetite() const override {
     size_t total = 0;
     for (const auto& part : parts_) total += part->appetite();
+    return total;
+  }
+
+  size_t width() const override {
+    size_t total = 0;
+    for (const auto& part : parts_) total += part->width();
     return total;
   }
 
@@ -88,6 +93,20 @@ class CombinedRunner final : public BatchRunner {
   }
 
  private:
+  // Also turns `place` into that part's own.
+  BatchRunner& part_at(uint32_t& place) const {
+    size_t least_appetite = parts_[0].appetite();
+    for (const auto& part : parts_) least_appetite = lesser(least_appetite, part->appetite());
+    // The first places go round the parts, so that a few games use them all.
+    if (place < least_appetite * parts_.size())
+      return parts_[std::exchange(place, place / parts_.size()) % parts_.size()];
+    place -= least_appetite * (parts_.size() - 1);
+    size_t part = 0;
+    for (; place >= parts_[part].appetite(); ++part)
+      place -= parts_[part].appetite() - least_appetite;
+    return parts_[part];
+  }
+
   Parts<BatchRunner> parts_;
 };
 

@@ -19,9 +19,9 @@ void BatchQueue::open_now() {
   Job largest;
   largest.node_limit = most_nodes_;
   ChosenRunner device = open_(game_, largest);
+  is_on_gpu_ = device.used().has_gpu;
   runner_ = std::move(device.jobs);
-  is_on_gpu_ = device.is_gpu;
-  if (device.is_gpu) width_ = greater<size_t>(runner_->appetite() / 4, 1);
+  if (is_on_gpu_) width_ = greater<size_t>(runner_->appetite() / 4, 1);
 }
 
 uint64_t BatchQueue::nodes_within(Clock::duration time) const {

@@ -11,7 +11,7 @@
 #include "eval/registry/catalog.hpp"
 #include "gpu/search/several_devices.hpp"
 #include "tests/gpu/host_backend.hpp"
-#include "tests/support/playouts.hpp"
+#include "tests/gpu/jobs.hpp"
 #include "tests/support/random_net.hpp"
 #include "tests/support/sanitized.hpp"
 
@@ -19,30 +19,6 @@ namespace foxhound::testing {
 namespace {
 
 using namespace gpu;
-
-void expect_no_message(const std::string& message) { ADD_FAILURE() << message; }
-
-void expect_same_results(const std::vector<JobResult>& actual,
-                         const std::vector<JobResult>& expected) {
-  ASSERT_EQ(actual.size(), expected.size());
-  for (size_t i = 0; i < actual.size(); ++i) {
-    ASSERT_EQ(actual[i].nodes, expected[i].nodes) << "job " << i;
-    ASSERT_EQ(actual[i].score, expected[i].score) << "job " << i;
-    ASSERT_EQ(actual[i].depth, expected[i].depth) << "job " << i;
-    ASSERT_EQ(actual[i].bound, expected[i].bound) << "job " << i;
-    ASSERT_TRUE(std::ranges::equal(actual[i].moves(), expected[i].moves())) << "job " << i;
-  }
-}
-
-std::vector<Job> random_jobs(const GameModule& game, int count, JobKind kind, int depth,
-                             uint64_t nodes = kNoNodeLimit) {
-  std::vector<Job> jobs;
-  for (const GameRecord& record : random_games(game.rules(), count, count + depth)) {
-    jobs.push_back(job_for(record, kind, depth));
-    jobs.back().node_limit = nodes;
-  }
-  return jobs;
-}
 
 JobResult final_result(ResidentSearch& search, const Job& job) {
   while (!search.try_submit(job)) search.pump();

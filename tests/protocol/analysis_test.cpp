@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <random>
-#include <set>
 
 #include "engine/search/jobs/cpu_runner.hpp"
 #include "eval/registry/catalog.hpp"
-#include "protocol/service/analysis/joint_runner.hpp"
 #include "protocol/service/reporting/json.hpp"
 #include "tests/support/playouts.hpp"
 
@@ -162,42 +160,6 @@ TEST(Analysis, SeveralLinesAreTheBestMovesWithTheirOwnValues) {
 TEST(Analysis, JsonStringsAreAsciiWhateverTheBytes) {
   EXPECT_EQ(Json("a\"\\\n\u2028é😀").text(), R"("a\"\\\n\u2028\u00e9\ud83d\ude00")");
   EXPECT_EQ(Json("Caf\xE9 \x80").text(), R"("Caf\u00e9 \u20ac")");
-}
-
-struct CountingRunner final : JobRunner {
-  CountingRunner(const GameModule& game, size_t& count)
-      : runner(open_cpu_runner(game, {game.default_profile()}, 1)), jobs(count) {}
-
-  size_t appetite() const override { return runner->appetite(); }
-  bool try_submit(const Job& job) override { return ++jobs, runner->try_submit(job); }
-  bool try_collect(JobResult& result) override { return runner->try_collect(result); }
-  void wait() override { runner->wait(); }
-
-  std::unique_ptr<JobRunner> runner;
-  size_t& jobs;
-};
-
-TEST(Analysis, JoinedDevicesShareMuchWorkAndLeaveLittleToTheCpu) {
-  const GameModule& game = find_game("connect4");
-  size_t on_cpu = 0;
-  size_t on_gpu = 0;
-  const auto joined = join_runners(std::make_unique<CountingRunner>(game, on_cpu),
-                                   std::make_unique<CountingRunner>(game, on_gpu));
-  Job job;
-  job.state = game.rules().start();
-  job.node_limit = 20;
-  const auto run = [&](uint64_t count) {
-    for (job.id = 0; job.id < count; ++job.id) ASSERT_TRUE(joined->try_submit(job));
-    std::set<uint64_t> ids;
-    for (JobResult result; ids.size() < count; joined->wait()) {
-      while (joined->try_collect(result)) ASSERT_TRUE(ids.insert(result.id).second);
-    }
-  };
-  run(20);
-  EXPECT_EQ(on_gpu, 0);
-  run(200);
-  EXPECT_GT(on_gpu, 100);
-  EXPECT_GT(on_cpu, 40);
 }
 
 }  // namespace

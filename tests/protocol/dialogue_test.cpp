@@ -43,7 +43,7 @@ struct RecordedClient {
 };
 
 ChosenRunner one_thread_batches(const GameModule& game, const Job& /*largest*/) {
-  return {open_cpu_runner(game, {game.default_profile()}, 1)};
+  return {open_cpu_runner(game, {game.default_profile()}, 1), {}};
 }
 
 TEST(Dialogue, EachGoGetsOneMoveWhateverComesAndWhoeverLeaves) {
@@ -88,7 +88,7 @@ struct StuckRunner final : JobRunner {
 
 TEST(Dialogue, ADeviceThatNeverAnswersCostsNoClock) {
   Services services({.open_batches = [](const GameModule&, const Job&) {
-    return ChosenRunner{std::make_unique<StuckRunner>()};
+    return ChosenRunner{std::make_unique<StuckRunner>(), {}};
   }});
   RecordedClient client(services);
   client.dialogue.receive("position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1");

@@ -72,13 +72,13 @@ BatchBenchReport bench_batch(const BatchBenchSettings& settings) {
                                              settings.job, settings.service_lookups);
   const auto positions = playout_positions(game.rules(), settings.positions, settings.seed);
   const TimedBatch batch = run_timed_batch(*runner.jobs, settings.job, positions);
+  const DevicesUsed used = runner.used();
   BatchBenchReport report{
-      runner.description, runner.is_gpu, batch.rate, {{"positions", positions.size()}}};
-  if (runner.gpu != nullptr) {
-    const gpu::BatchCounts on_gpu = runner.gpu->counts();
-    report.counts.emplace_back("lookups", on_gpu.lookups);
-    report.counts.emplace_back("served_lookups", on_gpu.served_lookups);
-    report.counts.emplace_back("cpu_jobs", on_gpu.cpu_jobs);
+      used.description, used.has_gpu, batch.rate, {{"positions", positions.size()}}};
+  if (const std::optional<gpu::BatchCounts> on_gpu = runner.gpu_counts()) {
+    report.counts.emplace_back("lookups", on_gpu->lookups);
+    report.counts.emplace_back("served_lookups", on_gpu->served_lookups);
+    report.counts.emplace_back("cpu_jobs", on_gpu->cpu_jobs);
   }
   if (settings.checks) {
     const auto reference = open_cpu_runner(game, {settings.profile}, settings.device.threads);

@@ -53,7 +53,6 @@ BatchSettings batch_settings(const Arguments& arguments, const GameModule& game,
   if (const auto depth = arguments.integer("depth", 1, plies(kJobMaxDepth)))
     settings.search.pattern.depth = Depth(*depth);
   settings.move_time = chosen_move_time(arguments);
-  settings.threads = chosen_threads(arguments);
   settings.open_runner = [&arguments](const Profile& profile, const Job& largest_job) {
     return open_chosen_runner(arguments, {profile}, largest_job,
                               !arguments.has("no-service-lookups"));

@@ -38,8 +38,11 @@ void work_as_rank(Arguments arguments, const RankPlace& place, cluster::Post& po
   if (chosen_device(arguments) != DeviceChoice::kCpu)
     arguments.set_default(kGpuIdFlag.name, std::to_string(gpu_of(place)));
   const auto open_runner = [&](const Profile& profile, const Job& largest_job) {
-    ChosenRunner chosen = open_chosen_runner(arguments, {profile}, largest_job);
-    return cluster::Opened<JobRunner>{std::move(chosen.jobs), chosen.is_gpu};
+    // The leader shares the work out by what each rank first tells it, so a rank has one device.
+    ChosenRunner chosen =
+        open_runner_on(chosen_devices(arguments), chosen_game(arguments), {profile}, largest_job);
+    const bool is_gpu = chosen.used().has_gpu;
+    return cluster::Opened<JobRunner>{std::move(chosen.jobs), is_gpu};
   };
   work_for_leader(post, {chosen_game(arguments).rules(), open_runner,
                          [&] { return open_perft_counter(perft_settings(arguments)); }});

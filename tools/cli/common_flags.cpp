@@ -66,10 +66,12 @@ ChosenRunner open_chosen_runner(const Arguments& arguments, const std::vector<Pr
   const GameModule& game = chosen_game(arguments);
   if (game.search_style().is_monte_carlo && largest_job.kind == JobKind::kMinimax)
     throw InputError("--search minimax does not apply to Go, which is searched by playouts");
-  if (arguments.leader == nullptr)
-    return open_runner_on(chosen_devices(arguments), game, profiles, largest_job, service_lookups);
+  if (arguments.leader == nullptr) {
+    return open_runner_on_both(chosen_devices(arguments), game, profiles, largest_job,
+                               service_lookups);
+  }
   auto jobs = arguments.leader->open_runner(profiles.front(), largest_job);
-  return {std::move(jobs), nullptr, arguments.leader->has_gpu(), arguments.leader->description()};
+  return {std::move(jobs), {arguments.leader->has_gpu(), arguments.leader->description()}};
 }
 
 }  // namespace foxhound::cli

@@ -65,7 +65,7 @@ int run_selfplay_command(const Arguments& given) {
   const SelfplaySummary done = run_selfplay(settings, openings, *runner.jobs, writer, log_warning);
   progress.show("");
   Summary(arguments.has("json"))
-      .word("device", runner.is_gpu ? "gpu" : "cpu")
+      .word("device", runner.used().has_gpu ? "gpu" : "cpu")
       .count("seed", chosen_seed(arguments))
       .count("games", done.games)
       .count("first_side_wins", done.results[static_cast<int>(GameResult::kFirstWins)])

@@ -29,7 +29,8 @@ int run_tune(const Arguments& arguments) {
   const PlayerSpec player = chosen_player(arguments, arguments.texts("each"), {}, "tuned");
   PlaySetup play = chosen_play(arguments, {player, player});
   // A whole engine would open the GPU again for each game's values.
-  if (play.device.choice == DeviceChoice::kAuto) play.device.choice = DeviceChoice::kCpu;
+  if (play.device.choice == DeviceChoice::kAuto && !player.is_batched())
+    play.device.choice = DeviceChoice::kCpu;
   const Openings openings = chosen_openings(arguments, 0);
   const std::optional<std::string> list = arguments.text("parameters");
   TunerSettings settings;

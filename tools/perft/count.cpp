@@ -1,5 +1,7 @@
 #include "tools/perft/perft_tasks.hpp"
 
+#include <cmath>
+
 #include "book/io/state_file.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/core/text.hpp"
@@ -51,9 +53,26 @@ void save_checkpoint(const StateFile& file, const PerftCheckpoint& checkpoint) {
   file.save(counts.rows());
 }
 
+// On one thread with no table, from the time and the growth of shallower counts.
+double expected_seconds(const Rules& rules, const PackedState& root, int depth) {
+  constexpr double kLongEnough = 0.001;
+  const std::unique_ptr<PerftCounter> thread = open_cpu_perft(rules, 1, 0);
+  double expected = 0;
+  double leaves = 1;
+  double seconds = 0;
+  for (int shallow = 1; shallow <= depth - 2 && leaves > 0 && seconds < kLongEnough; ++shallow) {
+    const double leaves_before = leaves;
+    seconds = seconds_of([&] {
+      leaves = static_cast<double>(thread->count({&root, 1}, shallow, {}));
+    });
+    expected = seconds * std::pow(leaves / leaves_before, depth - shallow);
+  }
+  return expected;
+}
+
 }  // namespace
 
-cluster::Opened<PerftCounter> open_perft_counter(const PerftSettings& settings) {
+cluster::Opened<PerftCounter> open_perft_counter(const PerftSettings& settings, bool is_large) {
   const bool has_table = settings.table_mib > 0;
   const std::string size = std::to_string(settings.table_mib) + " MiB";
   const auto open_gpu = [&] {
@@ -64,7 +83,7 @@ cluster::Opened<PerftCounter> open_perft_counter(const PerftSettings& settings) 
     if (!has_table) return " and no table";
     return is_gpu ? " and a table that merges equal positions" : " and a table of " + size;
   };
-  const bool suits_gpu = !(has_table && has_perft_shortcut(settings.rules));
+  const bool suits_gpu = is_large && !(has_table && has_perft_shortcut(settings.rules));
   if (auto gpu = open_chosen_gpu(settings.device, suits_gpu, open_gpu, describe_table))
     return {std::move(gpu), true};
   try {
@@ -91,12 +110,31 @@ PerftDevice::PerftDevice(const PerftSettings& settings) : settings_(settings) {
     totals_.is_gpu = settings.leader->has_gpu();
     return;
   }
-  cluster::Opened<PerftCounter> opened = open_perft_counter(settings);
+  is_settled_ = settings.device.choice != DeviceChoice::kAuto;
+  if (is_settled_) open(true);
+}
+
+void PerftDevice::open(bool is_large) {
+  counter_.reset();
+  cluster::Opened<PerftCounter> opened = open_perft_counter(settings_, is_large);
   counter_ = std::move(opened.device);
   totals_.is_gpu = opened.is_gpu;
 }
 
+void PerftDevice::prepare_for(const PackedState& root, int depth) {
+  constexpr double kSecondsWorthAGpu = 0.5;
+  constexpr double kSecondsOfAnyGpuCount = 0.01;
+  constexpr double kGainOfATable = 3;
+  if (is_settled_) return;
+  const double seconds = expected_seconds(rules(), root, depth) / settings_.device.threads /
+                         (settings_.table_mib > 0 ? kGainOfATable : 1);
+  if (seconds > kSecondsOfAnyGpuCount) cpu_seconds_ += seconds;
+  is_settled_ = cpu_seconds_ >= kSecondsWorthAGpu;
+  if (is_settled_ || !counter_) open(is_settled_);
+}
+
 PerftResult PerftDevice::count(const PackedState& root, int depth, PerftOptions options) {
+  prepare_for(root, depth);
   options.watch = progress_watch(settings_);
   const RunTimer timer;
   PerftResult result = perft(*counter_, root, depth, options).value_or(PerftResult{});

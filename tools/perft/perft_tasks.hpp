@@ -30,11 +30,13 @@ struct PerftTotals {
 };
 
 // In this process. Says on standard error what it uses.
-cluster::Opened<PerftCounter> open_perft_counter(const PerftSettings& settings);
+cluster::Opened<PerftCounter> open_perft_counter(const PerftSettings& settings,
+                                                 bool is_large = true);
 
 // Shows a long count's share done and time left. `settings` must outlive it.
 PerftWatch progress_watch(const PerftSettings& settings);
 
+// Under `auto`, the CPU counts until the work is large enough to pay for opening a GPU.
 class PerftDevice {
  public:
   // Throws InputError.
@@ -48,7 +50,12 @@ class PerftDevice {
   std::vector<PerftBranch> divide_again(const PackedState& root, int depth);
 
  private:
+  void open(bool is_large);
+  void prepare_for(const PackedState& root, int depth);
+
   const PerftSettings& settings_;
+  bool is_settled_ = true;
+  double cpu_seconds_ = 0;  // Expected, of the counts so far that a GPU would have sped up.
   std::unique_ptr<PerftCounter> counter_;
   PerftTotals totals_;
 };

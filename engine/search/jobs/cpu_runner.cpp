@@ -3,9 +3,9 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "engine/search/jobs/job_progress.hpp"
-#include "engine/search/jobs/job_queue.hpp"
 #include "engine/search/node/worker.hpp"
 
 namespace foxhound {
@@ -14,10 +14,17 @@ namespace {
 // A private job's table and history.
 class JobMemory {
  public:
+  void adopt(SeriesMemory memory) { adopted_ = std::move(memory); }
+
   void lend_to(const Job& job, WorkerLinks& links) {
     const PrivateSizes sizes = PrivateSizes::of(job);
     const size_t counter_count = History::counters_for(sizes.continuation);
-    if (job.series.starts_empty() || counters_.size() != counter_count) {
+    SeriesMemory adopted = std::exchange(adopted_, {});
+    if (!job.series.starts_empty() && adopted.buckets.size() >= sizes.buckets) {
+      table_.assign(adopted.buckets.data(), sizes.buckets);
+      counters_ = std::move(adopted.counters);
+      counters_.resize(counter_count);
+    } else if (job.series.starts_empty() || counters_.size() != counter_count) {
       table_.reset(sizes.buckets);
       counters_.assign(counter_count, 0);
     }
@@ -29,6 +36,7 @@ class JobMemory {
  private:
   Table table_{sizeof(TableBucket)};
   std::vector<int16_t> counters_;
+  SeriesMemory adopted_;
 };
 
 // One thread's means to run jobs.
@@ -75,7 +83,7 @@ class JobBench {
   Progress progress_{};
 };
 
-class CpuRunner final : public JobQueue {
+class CpuRunner final : public ThreadRunner {
  public:
   CpuRunner(const GameModule& game, std::vector<Profile> profiles, int threads)
       : profiles_(std::move(profiles)) {
@@ -86,17 +94,25 @@ class CpuRunner final : public JobQueue {
   }
 
   size_t appetite() const override { return 8 * threads_.size(); }
+  size_t threads() const override { return threads_.size(); }
+
+  void adopt_series(uint32_t place, std::vector<SeriesMemory> memories) override {
+    for (size_t profile = 0; profile < memories.size(); ++profile)
+      kept_at(place, static_cast<uint8_t>(profile)).adopt(std::move(memories[profile]));
+  }
 
  private:
   void work(JobBench& bench, const std::stop_token& stop) {
     JobMemory scratch;
-    while (const std::optional<Job> job = take(stop))
-      deliver(bench.run(*job, job->series.exists() ? kept_for(*job) : scratch, stop));
+    while (const std::optional<Job> job = take(stop)) {
+      JobMemory& memory = job->series.exists() ? kept_at(job->series.place, job->profile) : scratch;
+      deliver(bench.run(*job, memory, stop));
+    }
   }
 
-  JobMemory& kept_for(const Job& job) {
+  JobMemory& kept_at(uint32_t place, uint8_t profile) {
     const std::lock_guard lock(kept_mutex_);
-    return kept_[{job.series.place, job.profile}];
+    return kept_[{place, profile}];
   }
 
   std::vector<Profile> profiles_;
@@ -109,10 +125,14 @@ class CpuRunner final : public JobQueue {
 
 std::unique_ptr<JobRunner> open_cpu_runner(const GameModule& game, std::vector<Profile> profiles,
                                            int threads) {
-  threads = std::max(threads, 1);
   if (const MonteCarloSearch* search = game.monte_carlo())
-    return search->open_cpu_runner(game, threads);
-  return std::make_unique<CpuRunner>(game, std::move(profiles), threads);
+    return search->open_cpu_runner(game, std::max(threads, 1));
+  return open_thread_runner(game, std::move(profiles), threads);
+}
+
+std::unique_ptr<ThreadRunner> open_thread_runner(const GameModule& game,
+                                                 std::vector<Profile> profiles, int threads) {
+  return std::make_unique<CpuRunner>(game, std::move(profiles), std::max(threads, 1));
 }
 
 }  // namespace foxhound

@@ -127,6 +127,8 @@ class JobRunner {
 
   // How many jobs to keep submitted so that it never idles.
   virtual size_t appetite() const = 0;
+  // How many, if each should be back within that time.
+  virtual size_t appetite_within(double /*seconds*/) const { return appetite(); }
 
   // False when it is full: collect some results and try again.
   virtual bool try_submit(const Job& job) = 0;
@@ -134,6 +136,9 @@ class JobRunner {
 
   // Sleeps until a result may be ready, and never for more than a few milliseconds.
   virtual void wait() = 0;
+
+  // Every series at that place has had its last result.
+  virtual void end_series(uint32_t /*place*/) {}
 };
 
 }  // namespace foxhound

@@ -24,6 +24,11 @@ void Table::reset(uint32_t bucket_count) {
   clear();
 }
 
+void Table::assign(const TableBucket* buckets, uint32_t bucket_count) {
+  reset(bucket_count);
+  std::copy_n(buckets, bucket_count, view_.buckets);
+}
+
 int Table::permille_full() const {
   const uint32_t sampled = std::min(view_.bucket_count, 250U);
   uint32_t used = 0;

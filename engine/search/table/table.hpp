@@ -14,6 +14,8 @@ class Table {
   void clear();
   // Empties it and uses only this many buckets, growing if need be.
   void reset(uint32_t bucket_count);
+  // The same, but it then holds these.
+  void assign(const TableBucket* buckets, uint32_t bucket_count);
   void set_generation(uint32_t count) { generation_ = count % TableEntry::kGenerations; }
   void next_generation() { set_generation(generation_ + 1); }
   int permille_full() const;

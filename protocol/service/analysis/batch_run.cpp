@@ -6,7 +6,6 @@
 #include "book/io/bytes.hpp"
 #include "engine/search/jobs/cpu_runner.hpp"
 #include "eval/registry/catalog.hpp"
-#include "protocol/service/analysis/joint_runner.hpp"
 #include "protocol/service/reporting/log.hpp"
 
 namespace foxhound {
@@ -56,7 +55,7 @@ std::string describe_gpu_work(const gpu::BatchCounts& counts) {
          << 100 * static_cast<double>(counts.served_lookups) / static_cast<double>(counts.lookups)
          << "% of " << counts.lookups << " lookups";
   }
-  if (counts.cpu_jobs > 0) text << "; the CPU searched " << counts.cpu_jobs << " of the positions";
+  if (counts.cpu_jobs > 0) text << "; the CPU did " << counts.cpu_jobs << " of the searches";
   return text.str();
 }
 
@@ -141,13 +140,8 @@ void BatchRun::open_output() {
   if (has_work_) log_note("resuming after " + describe_records(earlier_));
 }
 
-JobRunner& BatchRun::open_runner(const Job& largest_job, bool adds_cpu) {
+JobRunner& BatchRun::open_runner(const Job& largest_job) {
   runner_ = settings_.open_runner(profile_, largest_job);
-  if (adds_cpu && runner_.gpu != nullptr) {
-    runner_.jobs = join_runners(open_cpu_runner(*settings_.game, {profile_}, settings_.threads),
-                                std::move(runner_.jobs));
-    runner_.description += " and the CPU";
-  }
   return *runner_.jobs;
 }
 
@@ -180,9 +174,8 @@ BatchReport BatchRun::finish(const AnalysisTotals& totals, const std::string& en
   if (!has_work_)
     return {bad_records,
             in_quotes(settings_.output) + " is finished: " + describe_records(earlier_)};
-  return {bad_records,
-          describe_work(totals, start_) + " on " + runner_.description +
-              (runner_.gpu != nullptr ? describe_gpu_work(runner_.gpu->counts()) : "")};
+  return {bad_records, describe_work(totals, start_) + " on " + runner_.used().description +
+                           describe_gpu_work(runner_.gpu_counts().value_or(gpu::BatchCounts{}))};
 }
 
 }  // namespace foxhound

@@ -22,7 +22,6 @@ struct BatchSettings {
   std::optional<std::string> syzygy;
   AnalysisSettings search;
   std::optional<Milliseconds> move_time;
-  int threads = 1;
 
   std::function<ChosenRunner(const Profile& profile, const Job& largest_job)> open_runner;
   std::function<void(std::string_view text)> print;
@@ -58,8 +57,7 @@ class BatchRun {
   const AnalysisSettings& search() const { return search_; }
   const AnalysisSinks& sinks() const { return sinks_; }
 
-  // With `adds_cpu`, the CPU's threads search beside a GPU.
-  JobRunner& open_runner(const Job& largest_job, bool adds_cpu = false);
+  JobRunner& open_runner(const Job& largest_job);
 
   // `totals` are this run's, and `ending` follows the last record.
   BatchReport finish(const AnalysisTotals& totals, const std::string& ending = "");

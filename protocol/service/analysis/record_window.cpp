@@ -10,11 +10,7 @@ class RecordWindow {
  public:
   RecordWindow(AnalysisFeed& feed, JobRunner& runner, const RecordMaker& maker,
                const AnalysisSinks& sinks)
-      : feed_(feed),
-        runner_(runner),
-        maker_(maker),
-        sinks_(sinks),
-        most_items_(std::max(kFewestItems, kItemsPerAppetite * runner.appetite())) {}
+      : feed_(feed), runner_(runner), maker_(maker), sinks_(sinks) {}
 
   AnalysisTotals run() {
     for (;;) {
@@ -84,8 +80,9 @@ class RecordWindow {
     // A record that is only partly read must come in whole.
     if (window_.empty()) return true;
     // A record's second round of jobs should not queue behind thousands of first rounds.
-    return items_ < most_items_ && extra_bytes_ < kMostExtraBytes &&
-           (!maker_.has_rounds || running_ < 4 * runner_.appetite());
+    const size_t appetite = runner_.appetite();
+    return items_ < std::max(kFewestItems, kItemsPerAppetite * appetite) &&
+           extra_bytes_ < kMostExtraBytes && (!maker_.has_rounds || running_ < 4 * appetite);
   }
 
   bool admit_one() {
@@ -139,7 +136,6 @@ class RecordWindow {
   // From the oldest record not yet written, which is `first_slot_`.
   std::deque<std::unique_ptr<Record>> window_;
   uint64_t first_slot_ = 0;
-  size_t most_items_;
   size_t items_ = 0;
   size_t extra_bytes_ = 0;
   std::deque<uint64_t> slots_with_jobs_;

@@ -51,4 +51,12 @@ void choose_device(const DeviceRequest& request, bool suits_gpu,
            (detail ? detail(!gpus.empty()) : "") + reason);
 }
 
+void add_gpu(const DeviceRequest& request, const std::function<std::string()>& open_gpu) {
+  try {
+    log_note("adding " + describe_gpus(request.gpus.ids, open_gpu()));
+  } catch (const gpu::GpuError& error) {
+    log_note(std::string("keeping to the CPU: ") + error.what());
+  }
+}
+
 }  // namespace foxhound

@@ -48,4 +48,14 @@ auto open_chosen_gpu(const DeviceRequest& request, bool suits_gpu, OpenGpu open_
   return gpu;
 }
 
+// For `auto`, when work that the CPU has begun proves to suit a GPU. Says how that went.
+void add_gpu(const DeviceRequest& request, const std::function<std::string()>& open_gpu);
+
+template <class OpenGpu>
+auto add_chosen_gpu(const DeviceRequest& request, OpenGpu open_gpu) {
+  decltype(open_gpu()) gpu;
+  add_gpu(request, [&] { return (gpu = open_gpu())->device_name(); });
+  return gpu;
+}
+
 }  // namespace foxhound

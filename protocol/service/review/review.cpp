@@ -89,7 +89,7 @@ bool holds_players(std::string_view start) { return text_starts_with(start, "nam
 AnalysisTotals review_rest(BatchRun& run, const BatchSettings& settings, bool finds_puzzles) {
   if (!run.has_work()) return {};
   const ReviewSettings review(*settings.game, run.search(), finds_puzzles);
-  JobRunner& runner = run.open_runner(review.largest_job(), true);
+  JobRunner& runner = run.open_runner(review.largest_job());
   return review_games(run.feed(), runner, review, {settings.format}, run.sinks());
 }
 

@@ -1,5 +1,6 @@
 #include "tools/play/games/game_loop.hpp"
 
+#include <cmath>
 #include <deque>
 #include <stdexcept>
 
@@ -14,8 +15,7 @@ class GameLoop {
         adjudication_(adjudication),
         runner_(runner),
         players_(players),
-        organiser_(organiser),
-        appetite_(runner.appetite()) {}
+        organiser_(organiser) {}
 
   void run() {
     while (organiser_.keep_going()) {
@@ -34,8 +34,17 @@ class GameLoop {
     std::array<uint32_t, 2> turns_taken = {};  // By side, or the first alone if one plays both.
   };
 
+  // The more games there are at once, the longer each takes, so they thin out before a deadline.
+  size_t most_games() const {
+    constexpr double kPliesOfALongGame = 200;
+    const double seconds = organiser_.seconds_left();
+    return seconds > 0 && std::isfinite(seconds)
+               ? runner_.appetite_within(seconds / kPliesOfALongGame)
+               : runner_.appetite();
+  }
+
   void start_games() {
-    while (tables_.size() - free_.size() < appetite_) {
+    for (const size_t most = most_games(); tables_.size() - free_.size() < most;) {
       std::optional<GameOrder> order = organiser_.next_game();
       if (!order) return;
       Table table{{rules_, order->adjudication != nullptr ? *order->adjudication : adjudication_,
@@ -77,6 +86,7 @@ class GameLoop {
       play_result(game, result);
       if (game.is_over()) {
         organiser_.finish(game.take());
+        runner_.end_series(static_cast<uint32_t>(result.id));
         free_.push_back(result.id);
       } else {
         waiting_.push_back(result.id);
@@ -90,7 +100,6 @@ class GameLoop {
   JobRunner& runner_;
   std::span<const Job> players_;
   Organiser& organiser_;
-  size_t appetite_;
   std::vector<Table> tables_;   // A job's id and place are its table's index.
   std::vector<size_t> free_;    // Tables whose game has ended.
   std::deque<size_t> waiting_;  // Tables whose job the runner has yet to take.

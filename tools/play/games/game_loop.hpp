@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <memory>
 #include <optional>
 
@@ -34,6 +35,8 @@ class Organiser {
   virtual void finish(PlayedGame game) = 0;
   // Called many times a second. False abandons the games in progress.
   virtual bool keep_going() = 0;
+  // Until no more games will start.
+  virtual double seconds_left() const { return std::numeric_limits<double>::infinity(); }
 };
 
 // `player` holds the limits and the profile.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "protocol/service/reporting/log.hpp"
 #include "tools/play/match/match_pgn.hpp"
 #include "tools/play/players/play_setup.hpp"
 
@@ -42,32 +43,44 @@ bool Event::play(const GameModule& game, ShowProgress show_progress) {
   files_.save(scores_, "");  // Finds a full disk before any game is played.
   show_progress_ = std::move(show_progress);
   PlaySetup& setup = settings_.play;
-  bool used_gpu = false;
-  if (pairings_.size() > 1 && are_all_batched(setup)) {
-    used_gpu = setup.device.choice != DeviceChoice::kCpu && play_pairings_on_gpu(game);
-    setup.device.choice = DeviceChoice::kCpu;
-  }
-  if (!used_gpu) used_gpu = play_all_games(game, setup, *this);
+  const bool has_many_batches = pairings_.size() > 1 && are_all_batched(setup);
+  const bool takes_turns = has_many_batches && suits_gpu();
+  if (has_many_batches && !takes_turns) setup.device.choice = DeviceChoice::kCpu;
+  const bool used_gpu =
+      takes_turns ? play_pairings_in_turn(game) : play_all_games(game, setup, *this);
   save();
   return used_gpu;
 }
 
+bool Event::suits_gpu() const {
+  // With fewer, the CPU has played them all before a warp has ended one.
+  constexpr uint64_t kPairsPerThread = 16;
+  const DeviceRequest& device = settings_.play.device;
+  if (device.choice != DeviceChoice::kAuto) return device.choice == DeviceChoice::kGpu;
+  try {
+    if (settings_.pairs >= kPairsPerThread * device.threads) return !gpu::list_devices().empty();
+    log_note("using " + describe_cpu(device.threads));
+  } catch (const gpu::GpuError& error) {
+    log_note("using " + describe_cpu(device.threads) + ": " + error.what());
+  }
+  return false;
+}
+
 // A GPU holds two players, so the pairings take turns, each with a share of the time.
-bool Event::play_pairings_on_gpu(const GameModule& game) {
-  DeviceRequest device = settings_.play.device;
+bool Event::play_pairings_in_turn(const GameModule& game) {
+  bool used_gpu = false;
   std::vector<size_t> left = playing_;
   while (!left.empty()) {
     const auto [first, second] = pairings_[left.front()];
-    const PlayerBatch batch(game, settings_.play, {first, second}, device);
-    if (!batch.is_gpu()) return false;
-    device.choice = DeviceChoice::kGpu;
+    const PlayerBatch batch(game, settings_.play, {first, second}, settings_.play.device);
     const double now = timer_.seconds();
     last_start_ = now + (settings_.seconds - now) / static_cast<double>(left.size());
     confine_to(left.front());
     batch.play(*this);
+    used_gpu = used_gpu || batch.used_gpu();
     left.erase(left.begin());
   }
-  return true;
+  return used_gpu;
 }
 
 void Event::confine_to(std::optional<size_t> pairing) {
@@ -85,7 +98,7 @@ void Event::confine_to(std::optional<size_t> pairing) {
 std::optional<GameOrder> Event::next_game() {
   if (is_decided_) return std::nullopt;
   if (return_game_) return std::exchange(return_game_, std::nullopt);
-  if (timer_.seconds() >= last_start_) return std::nullopt;
+  if (seconds_left() <= 0) return std::nullopt;
   for (; round_ < settings_.pairs; ++round_, turn_ = 0) {
     while (turn_ < playing_.size()) {
       const size_t pairing = playing_[turn_++];

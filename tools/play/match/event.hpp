@@ -23,7 +23,7 @@ class Event final : public Organiser {
 
   // Asks the engines for their names, unless it has.
   void meet_players();
-  // Plays what is left, and saves it. Returns whether a GPU did the searching.
+  // Plays what is left, and saves it. Returns whether a GPU took part.
   bool play(
       const GameModule& game, ShowProgress show_progress = [] {});
 
@@ -32,6 +32,7 @@ class Event final : public Organiser {
   std::optional<GameOrder> next_game() override;
   void finish(PlayedGame game) override;
   bool keep_going() override;
+  double seconds_left() const override { return last_start_ - timer_.seconds(); }
   void save();
 
   bool is_complete() const;
@@ -43,7 +44,8 @@ class Event final : public Organiser {
   uint64_t nodes() const { return nodes_; }
 
  private:
-  bool play_pairings_on_gpu(const GameModule& game);
+  bool suits_gpu() const;
+  bool play_pairings_in_turn(const GameModule& game);
   uint64_t counted_pairs(size_t pairing) const { return count_pairs(scores_[pairing].pairs); }
   uint64_t first_game_of(uint64_t round, size_t pairing) const;
   std::array<uint8_t, 2> players_in(uint64_t game_number) const;

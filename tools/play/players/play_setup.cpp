@@ -55,7 +55,7 @@ PlayerBatch::PlayerBatch(const GameModule& game, const PlaySetup& setup,
     largest.node_limit = greater(largest.node_limit, job.node_limit);
     largest.depth = greater(largest.depth, job.depth);
   }
-  runner_ = open_runner_on(device, game, profiles, largest);
+  runner_ = open_runner_on_both(device, game, profiles, largest);
 }
 
 void PlayerBatch::play(Organiser& organiser) const {
@@ -68,7 +68,7 @@ bool play_all_games(const GameModule& game, const PlaySetup& setup, Organiser& o
     std::iota(players.begin(), players.end(), 0);
     const PlayerBatch batch(game, setup, players, setup.device);
     batch.play(organiser);
-    return batch.is_gpu();
+    return batch.used_gpu();
   }
   const bool has_session = std::ranges::any_of(setup.players, [](const PlayerSpec& player) {
     return !player.is_batched() && !player.is_outside();

@@ -16,13 +16,13 @@ std::vector<std::string> player_files(const PlaySetup& setup);
 
 bool are_all_batched(const PlaySetup& setup);
 
-// Some batched players on one device. A GPU takes two.
+// Some batched players on the CPU and a GPU, which takes two.
 class PlayerBatch {
  public:
   PlayerBatch(const GameModule& game, const PlaySetup& setup, const std::vector<uint8_t>& players,
               const DeviceRequest& device);
 
-  bool is_gpu() const { return runner_.is_gpu; }
+  bool used_gpu() const { return runner_.used().has_gpu; }
   // The organiser must order games between these players alone.
   void play(Organiser& organiser) const;
 
@@ -33,7 +33,7 @@ class PlayerBatch {
   ChosenRunner runner_;
 };
 
-// Returns whether a GPU did the searching.
+// Returns whether a GPU took part.
 bool play_all_games(const GameModule& game, const PlaySetup& setup, Organiser& organiser);
 
 }  // namespace foxhound

@@ -15,7 +15,7 @@ class SelfplayOrganiser final : public Organiser {
 
   std::optional<GameOrder> next_game() override {
     if (summary_.games + in_progress_ >= settings_.games) return std::nullopt;
-    if (timer_.seconds() >= settings_.seconds) return std::nullopt;
+    if (seconds_left() <= 0) return std::nullopt;
     const uint64_t number = writer_.take_opening_number();
     if (openings_.is_repeat(number) && !std::exchange(has_repeated_, true)) {
       warn_("the openings are used up, so games will repeat; --random-plies makes more");
@@ -42,6 +42,8 @@ class SelfplayOrganiser final : public Organiser {
     if (timer_.beats(kSecondsBetweenFlushes)) settings_.show_progress(settle());
     return true;
   }
+
+  double seconds_left() const override { return settings_.seconds - timer_.seconds(); }
 
   const SelfplaySummary& settle() {
     writer_.flush();

@@ -55,8 +55,7 @@ Tuner::Tuner(TunerSettings settings, const Openings& openings, Warn warn)
 std::optional<GameOrder> Tuner::next_game() {
   if (return_game_) return std::exchange(return_game_, std::nullopt);
   const uint64_t earlier = progress_.pairs + open_.size();
-  if (is_enough(earlier) || open_.size() >= settings_.most_open_pairs ||
-      timer_.seconds() >= settings_.seconds) {
+  if (is_enough(earlier) || open_.size() >= settings_.most_open_pairs || seconds_left() <= 0) {
     return std::nullopt;
   }
   const uint64_t number = progress_.trials++;

@@ -45,6 +45,7 @@ class Tuner final : public Organiser {
   std::optional<GameOrder> next_game() override;
   void finish(PlayedGame game) override;
   bool keep_going() override;
+  double seconds_left() const override { return settings_.seconds - timer_.seconds(); }
 
   void save() const;
 
