@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "engine/core/lanes.hpp"
 #include "engine/search/offload/card_share.hpp"
 #include "engine/search/offload/offload.hpp"
 #include "engine/search/root/parallel_search.hpp"
@@ -30,7 +29,7 @@ class MockTeam final : public Offload {
   }
   bool try_collect(JobResult& result) override {
     if (!std::exchange(is_waiting_, false)) return false;
-    result = {jobs.back().id, 1, Score(777), jobs.back().depth, Bound::kExact, true, 1, {}};
+    result = {jobs.back().id, 1, score, jobs.back().depth, Bound::kExact, true, 1, {}};
     result.line[0] = allowed_by(jobs.back()).front();
     return true;
   }
@@ -40,11 +39,11 @@ class MockTeam final : public Offload {
   uint64_t nodes() const override { return 0; }
 
   std::vector<Move> allowed_by(const Job& job) const {
-    std::vector<Move> moves = game_.rules().legal_moves(game_.state());
-    std::erase_if(moves, [&](Move move) { return !job.root_moves.allow<OneLane>(move); });
-    return moves;
+    return job.root_moves.count == 0 ? game_.rules().legal_moves(game_.state())
+                                     : job.root_moves.allowed_in(game_.rules(), game_.state());
   }
 
+  Score score{777};
   std::vector<Job> jobs;
   std::vector<Progress> progress;
 
@@ -99,6 +98,12 @@ TEST_F(TeamLink, EachOfSeveralLinesGetsTheTeamWithoutTheBetterMoves) {
     EXPECT_EQ(report.lines[i].depth, Depth(30));
     EXPECT_EQ(report.lines[i].moves[0], legal[i]);
   }
+}
+
+TEST_F(TeamLink, AMateIsNotTakenOverWithoutItsLine) {
+  MockTeam team(crowded_, true);
+  team.score = win_in(5);
+  EXPECT_FALSE(is_decisive(search(crowded_, testing::to_depth(6), team).lines[0].score));
 }
 
 TEST_F(TeamLink, OldEntriesDoNotSettleTheTeamsLineOnceARepetitionThreatens) {

@@ -178,6 +178,23 @@ TEST_P(OnDevice, ATeamKeepsToItsRootMovesAndGoesOnFromTheCpusDepth) {
   }
 }
 
+TEST_P(OnDevice, ATeamsMateHasItsWholeLine) {
+  if (!is_chess()) GTEST_SKIP() << "the position is from chess";
+  const Profile profile;
+  ResidentSearch search(backend(), {{&profile, 1}, 1 << 20, std::nullopt}, {});
+  Job job = job_for(game_at(game().rules(), "r5k1/5Npp/8/8/2Q5/8/8/6K1 w"), JobKind::kSelective, 14);
+  job.scope = TableScope::kShared;
+  job.team_size = 20;
+  job.selectivity.table_settles_pv = true;
+  for (int round = 0; round < 2; ++round) {
+    const JobResult result = final_result(search, job);
+    ASSERT_TRUE(is_win(result.score));
+    EXPECT_EQ(result.line_length, plies_to_end(result.score));
+    search.cancel();
+    search.totals();
+  }
+}
+
 TEST_P(OnDevice, SeriesKeepTheirTablesAsTheCpusDoAlsoOnTwoHalvesOfADevice) {
   const std::vector<Profile> profiles(2);
   std::vector<Job> jobs = random_jobs(game(), 20, JobKind::kSelective, 60, 400);

@@ -4,6 +4,7 @@
 
 #include "engine/search/node/abdada.hpp"
 #include "engine/search/node/learning.hpp"
+#include "engine/search/node/settled.hpp"
 #include "engine/search/node/walk.hpp"
 
 namespace foxhound {
@@ -139,7 +140,8 @@ class Pvs {
     // A deeper result is better, but it is not this depth's minimax value.
     const bool is_deep_enough =
         limits_.pruning ? node.entry.depth() >= node.depth : node.entry.depth() == node.depth;
-    const bool may_settle = !node.has(Frame::kPv) || (Port::kHasTeams && limits_.table_settles_pv);
+    const bool may_settle =
+        !node.has(Frame::kPv) || (Port::kHasTeams && settles_pv(stored, limits_));
     return is_deep_enough && may_settle && walk_.ply() > 0 &&
            settles(stored, node.entry.bound(), node.window);
   }

@@ -99,6 +99,8 @@ void OffloadLink::take(const JobResult& result) {
         result.depth <= team_line_.depth ||
         (!team_root_moves_.empty() && std::ranges::count(team_root_moves_, result.line[0]) == 0))
       return;
+    // The CPU must then find the mate itself, as it is shown with its whole line.
+    if (is_decisive(result.score) && result.line_length != plies_to_end(result.score)) return;
     team_line_ = {
         result.score, result.bound, result.depth, {result.moves().begin(), result.moves().end()}};
     deepest_team_line_ = greater(deepest_team_line_, result.depth);
