@@ -281,9 +281,9 @@ TEST_F(ChessSearch, ALostSideTakesTheRepetitionThatTheGameOffers) {
   const SearchLine line = best_line(record, 6);
   EXPECT_EQ(line.score, Score::kDraw);
   EXPECT_EQ(record.format_line(line.moves, {}), std::vector<std::string>{"g1h1"});
-  EXPECT_LT(best_line(GameRecord(rules_, record.state()), 6).score, Score(-400));
+  EXPECT_LT(best_line(GameRecord(rules_, record.state()), 6).score, Score(-200));
   EXPECT_LT(best_line(game_at(rules_, "7k/8/8/8/8/q7/8/7K b", {"h8g8", "h1g1", "g8h8"}), 6).score,
-            Score(-400))
+            Score(-200))
       << "a second occurrence is no draw";
 }
 

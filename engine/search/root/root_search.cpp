@@ -81,11 +81,13 @@ SearchReport RootSearch::run(const std::function<void(const SearchReport&)>& on_
 }
 
 void RootSearch::deepen(const std::function<void(const SearchReport&)>& on_progress) {
+  SearchLine previous;
   for (Depth depth{1}; main_thread().search_depth(depth, line_count_, [this] { return poll(); });
        depth = depth + 1) {
     depth = main_thread().lines()[0].depth;
     const SearchLine best = best_line(false);
-    update_difficulty(best);
+    difficulty_.update(previous, best, main_thread().share_of_nodes(best.moves[0]));
+    previous = best;
     if (depth >= last_depth_ || has_searched_enough(best)) return;
     if (link_) link_->after_depth(main_thread().lines()[0]);
     if (on_progress) on_progress(report(false));
@@ -124,15 +126,6 @@ int RootSearch::poll() {
   if (!limits_.nodes) return budget;
   const int64_t left = std::max<int64_t>(*limits_.nodes, 0) - static_cast<int64_t>(total_nodes());
   return static_cast<int>(std::clamp<int64_t>(left, 0, budget));
-}
-
-void RootSearch::update_difficulty(const SearchLine& best) {
-  const bool has_previous = !previous_best_.moves.empty();
-  difficulty_.stable_depths =
-      has_previous && previous_best_.moves[0] == best.moves[0] ? difficulty_.stable_depths + 1 : 0;
-  difficulty_.score_drop = has_previous ? previous_best_.score - best.score : 0;
-  difficulty_.best_move_share = main_thread().share_of_nodes(best.moves[0]);
-  previous_best_ = best;
 }
 
 bool RootSearch::has_searched_enough(const SearchLine& best) {

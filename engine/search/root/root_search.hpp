@@ -25,7 +25,6 @@ class RootSearch {
   // Any search thread may call these two.
   bool is_pondering();
   bool must_stop();
-  void update_difficulty(const SearchLine& best);
   bool has_searched_enough(const SearchLine& best);
 
   uint64_t total_nodes() const;
@@ -48,7 +47,6 @@ class RootSearch {
 
   std::atomic<Clock::time_point> clock_start_;  // When pondering ended, or else the `go`.
   MoveDifficulty difficulty_;
-  SearchLine previous_best_;
   std::atomic<bool> is_over_{false};
 };
 

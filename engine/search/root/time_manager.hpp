@@ -12,6 +12,13 @@ struct MoveDifficulty {
   int stable_depths = 0;         // How long the best move has stayed the same.
   int score_drop = 0;            // Since the depth before.
   double best_move_share = 0.5;  // Of all nodes.
+
+  // From the best lines of two depths in a row. Before the first, `previous` has no moves.
+  void update(const SearchLine& previous, const SearchLine& best, double share) {
+    stable_depths = previous.first_move() == best.first_move() ? stable_depths + 1 : 0;
+    score_drop = previous.moves.empty() ? 0 : previous.score - best.score;
+    best_move_share = share;
+  }
 };
 
 // Turns a clock into two limits: past the soft one no new depth starts, and at the hard one the
