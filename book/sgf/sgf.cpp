@@ -1,7 +1,6 @@
 #include "book/sgf/sgf.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "book/io/plain_text.hpp"
@@ -195,12 +194,9 @@ std::string whole_sgf_text(LineReader& lines) {
 }  // namespace
 
 std::optional<int> parse_komi_halves(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double komi = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), komi);
-  if (error != std::errc{} || end != text.data() + text.size() || !(std::abs(komi) <= 1000))
-    return std::nullopt;
-  return static_cast<int>(std::lround(2 * komi));
+  const std::optional<double> komi = parse_real(text);
+  if (!komi || std::abs(*komi) > 1000) return std::nullopt;
+  return static_cast<int>(std::lround(2 * *komi));
 }
 
 std::vector<go::Position> read_sgf(LineReader& lines, int usual_komi_halves) {

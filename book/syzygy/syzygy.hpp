@@ -8,7 +8,7 @@
 namespace foxhound::syzygy {
 
 struct OpenedTables {
-  std::unique_ptr<const Tablebase> tablebase;  // Null if no table was found.
+  std::shared_ptr<const Tablebase> tablebase;  // Null if no table was found.
   std::string summary;
 };
 

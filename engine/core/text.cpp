@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "engine/core/input_error.hpp"
 
@@ -51,6 +52,32 @@ std::optional<int64_t> parse_integer(std::string_view text) {
   return value;
 }
 
+std::optional<double> parse_real(std::string_view text) {
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] =
+      std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+  if (error != std::errc{} || stop != end || std::isnan(value)) return std::nullopt;
+  return value;
+}
+
+int64_t parse_within(std::string_view what, std::string_view text, int64_t lowest,
+                     int64_t highest) {
+  const std::optional<int64_t> value = parse_integer(text);
+  if (value && *value >= lowest && *value <= highest) return *value;
+  throw InputError(std::string(what) + " is " + in_quotes(text) + ", not a whole number from " +
+                   std::to_string(lowest) + " to " + std::to_string(highest));
+}
+
+size_t parse_choice(std::string_view what, std::string_view text,
+                    const std::vector<std::string_view>& choices) {
+  for (size_t number = 0; number < choices.size(); ++number) {
+    if (equals_ignoring_case(text, choices[number])) return number;
+  }
+  throw InputError(std::string(what) + " is " + in_quotes(text) + ", not one of " +
+                   joined(choices, ", "));
+}
+
 Side parse_side(std::string_view text, std::string_view first, std::string_view second) {
   text = trim(text);
   if (equals_ignoring_case(text, first)) return Side::kFirst;
@@ -69,6 +96,16 @@ std::optional<Square> parse_square(std::string_view text) {
 
 std::string square_name(Square square) {
   return {static_cast<char>('a' + file_of(square)), static_cast<char>('1' + rank_of(square))};
+}
+
+std::string in_quotes(std::string_view text) {
+  constexpr size_t kLongest = 200;
+  std::string result = "'";
+  for (const char letter : text.substr(0, kLongest)) {
+    const auto byte = static_cast<unsigned char>(letter);
+    result += byte < 0x20 || byte == 0x7F ? '?' : letter;
+  }
+  return result + (text.size() > kLongest ? "...'" : "'");
 }
 
 }  // namespace foxhound

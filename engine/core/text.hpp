@@ -36,6 +36,22 @@ bool equals_ignoring_case(std::string_view a, std::string_view b);
 // The whole text as a decimal number, if it is one that fits.
 std::optional<int64_t> parse_integer(std::string_view text);
 
+// The same, with a fraction or an exponent. It may be infinite.
+std::optional<double> parse_real(std::string_view text);
+
+// These two read the value of a setting. Their InputError names it as `what`.
+int64_t parse_within(std::string_view what, std::string_view text, int64_t lowest, int64_t highest);
+// Its index, in either case.
+size_t parse_choice(std::string_view what, std::string_view text,
+                    const std::vector<std::string_view>& choices);
+
+template <class Texts>
+std::string joined(const Texts& texts, std::string_view separator) {
+  std::string all;
+  for (const auto& text : texts) all.append(separator).append(text);
+  return all.erase(0, separator.size());
+}
+
 // The whole text as one of two names, in either case. Throws InputError.
 Side parse_side(std::string_view text, std::string_view first, std::string_view second);
 

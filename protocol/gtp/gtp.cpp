@@ -244,8 +244,7 @@ std::string load_sgf(GtpState& state, Words words) {
 
 // A name may have several words, and a value has one.
 std::string set_engine_option(GtpState& state, Words words) {
-  std::string name(words[0]);
-  for (const std::string_view word : words.subspan(1, words.size() - 2)) name.append(" ") += word;
+  const std::string name = joined(words.first(words.size() - 1), " ");
   if (equals_ignoring_case(name, "UCI_Variant")) throw InputError("GTP plays only Go");
   find_option(session_options(state.session), name).set(words.back());
   return "";

@@ -25,9 +25,7 @@ void HttpRequest::set_target(std::string_view target) {
 void HttpRequest::allow_only(std::initializer_list<std::string_view> parameters) const {
   for (const auto& [name, value] : query) {
     if (name == "token" || std::ranges::count(parameters, name) > 0) continue;
-    std::string names;
-    for (const std::string_view known : parameters)
-      names.append(names.empty() ? "" : ", ") += known;
+    const std::string names = joined(parameters, ", ");
     throw InputError("the parameter " + in_quotes(name) +
                      (names.empty() ? " is unknown" : " is not one of " + names));
   }
@@ -42,11 +40,7 @@ std::optional<int64_t> HttpRequest::integer(std::string_view parameter, int64_t 
                                             int64_t highest) const {
   const std::optional<std::string> given = text(parameter);
   if (!given) return std::nullopt;
-  const std::optional<int64_t> value = parse_integer(*given);
-  if (value && *value >= lowest && *value <= highest) return value;
-  throw InputError(std::string(parameter) + " is " + in_quotes(*given) +
-                   ", not a whole number from " + std::to_string(lowest) + " to " +
-                   std::to_string(highest));
+  return parse_within(parameter, *given, lowest, highest);
 }
 
 std::string error_line(std::string_view message) { return Json().set("error", message).line(); }

@@ -2,14 +2,14 @@
 
 #include "eval/registry/catalog.hpp"
 #include "eval/registry/solver_catalog.hpp"
-#include "protocol/service/analysis/batch_run.hpp"
+#include "protocol/service/session/shared_tables.hpp"
 
 namespace foxhound::server {
 
 Services::Services(ServiceOptions options) : options_(std::move(options)) {
   constexpr int kFewestEngines = 8;
   if (options_.syzygy)
-    tables_ = open_required_tables(*options_.syzygy, *all_games().front()).tablebase;
+    tables_ = open_required_tables(*options_.syzygy, all_games().front()->rules()).tablebase;
   for (const GameModule* game : all_games()) {
     games_[game].reset(new ServedGame{// NOLINT(modernize-make-unique): it cannot be moved.
                                       game->default_profile(),

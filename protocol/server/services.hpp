@@ -41,7 +41,7 @@ class Services {
   };
 
   ServiceOptions options_;
-  std::unique_ptr<const Tablebase> tables_;
+  std::shared_ptr<const Tablebase> tables_;
   Metrics metrics_;
   std::map<const GameModule*, std::unique_ptr<ServedGame>> games_;
   bool has_gpu_ = false;

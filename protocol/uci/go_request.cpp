@@ -1,7 +1,6 @@
 #include "protocol/uci/go_request.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "engine/core/text.hpp"
@@ -55,11 +54,9 @@ std::string_view take_operand(std::string_view& words) {
 // Some front ends send fractions of a millisecond, or a huge number for "no limit".
 Number parse_limit(std::string_view word) {
   constexpr double kLargest = 1e15;
-  double value = 0;
-  const char* end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
-  if (error != std::errc{} || stop != end || std::isnan(value)) return std::nullopt;
-  return static_cast<int64_t>(std::clamp(value, -kLargest, kLargest));
+  const std::optional<double> value = parse_real(word);
+  if (!value) return std::nullopt;
+  return static_cast<int64_t>(std::clamp(*value, -kLargest, kLargest));
 }
 
 void read_limit(const NumberWord& word, std::string_view operand, GoRequest& request) {

@@ -226,7 +226,7 @@ def test_a_suite_names_each_position_where_an_engine_differs_or_dies(tmp_path):
     status, counts, [found], errors = check_suite(suite, "--against", engine)
     assert (status, counts) == (1, [3, 2, 1, 0])
     assert [found[name] for name in ("line", "depth", "missing")] == [10, 2, ["e5d6"]]
-    assert f"line 13: the engine '{engine}' exited" in errors
+    assert f"line 13: the engine '{engine}' failed at 'go perft 1': it exited" in errors
     text = run(*CPU, "--suite", "-", "--against", engine, stdin=cases).stdout
     assert text.startswith("Line 10, depth 2\nPosition: 4k3/8/8/3pP3/8/8/8/4K3 w - d6 0 2\n")
 

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "eval/registry/catalog.hpp"
-#include "tools/play/players/engine_text.hpp"
+#include "tools/play/players/engine_link.hpp"
 #include "tools/play/players/gpu_turns.hpp"
 
 namespace foxhound {

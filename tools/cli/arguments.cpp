@@ -1,7 +1,6 @@
 #include "tools/cli/arguments.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cxxopts.hpp>
 #include <sstream>
 
@@ -40,11 +39,6 @@ void check_operands(const Command& command, const std::vector<std::string>& give
   if (given.size() < split_words(required).size()) {
     throw InputError(std::string(expected[given.size()]) + " is missing");
   }
-}
-
-[[noreturn]] void refuse_value(std::string_view flag, std::string_view value,
-                               const std::string& wanted) {
-  throw InputError("--" + std::string(flag) + " is " + in_quotes(value) + ", not " + wanted);
 }
 
 }  // namespace
@@ -87,37 +81,25 @@ std::optional<int64_t> Arguments::integer(std::string_view flag, int64_t lowest,
                                           int64_t highest) const {
   const std::optional<std::string> given = text(flag);
   if (!given) return std::nullopt;
-  const std::optional<int64_t> value = parse_integer(*given);
-  if (!value || *value < lowest || *value > highest) {
-    refuse_value(
-        flag, *given,
-        "a whole number from " + std::to_string(lowest) + " to " + std::to_string(highest));
-  }
-  return value;
+  return parse_within("--" + std::string(flag), *given, lowest, highest);
 }
 
 std::optional<double> Arguments::real(std::string_view flag, double lowest, double highest) const {
   const std::optional<std::string> given = text(flag);
   if (!given) return std::nullopt;
-  double value = 0;
-  const char* end = given->data() + given->size();
-  const auto [stop, error] = std::from_chars(given->data(), end, value);
-  if (error == std::errc{} && stop == end && value >= lowest && value <= highest) return value;
-  std::ostringstream wanted;
-  wanted << "a number from " << lowest << " to " << highest;
-  refuse_value(flag, *given, wanted.str());
+  const std::optional<double> value = parse_real(*given);
+  if (value >= lowest && value <= highest) return value;
+  std::ostringstream fault;
+  fault << "--" << flag << " is " << in_quotes(*given) << ", not a number from " << lowest << " to "
+        << highest;
+  throw InputError(fault.str());
 }
 
 std::optional<size_t> Arguments::choice(std::string_view flag,
                                         const std::vector<std::string_view>& choices) const {
   const std::optional<std::string> given = text(flag);
   if (!given) return std::nullopt;
-  std::string names;
-  for (size_t number = 0; number < choices.size(); ++number) {
-    if (equals_ignoring_case(*given, choices[number])) return number;
-    names.append(number == 0 ? "" : ", ").append(choices[number]);
-  }
-  refuse_value(flag, *given, "one of " + names);
+  return parse_choice("--" + std::string(flag), *given, choices);
 }
 
 std::string help_text(const Command& command) { return parser_for(command).help(); }

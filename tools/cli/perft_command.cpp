@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "engine/core/text.hpp"
 #include "engine/perft/perft_table.hpp"
 #include "protocol/uci/report_lines.hpp"
 #include "tools/cli/commands.hpp"
@@ -50,9 +51,8 @@ int print_last_moves(const LastMovesCount& found, bool json) {
 }
 
 void print_difference(const PerftDifference& found) {
-  const auto print_moves = [](std::string line, const std::vector<std::string>& moves) {
-    for (const std::string& move : moves) line.append(" ").append(move);
-    if (!moves.empty()) print_line(line);
+  const auto print_moves = [](const std::string& label, const std::vector<std::string>& moves) {
+    if (!moves.empty()) print_line(label + " " + joined(moves, " "));
   };
   print_line("Position: " + found.position);
   print_moves("After:", found.line);

@@ -1,6 +1,7 @@
 #include "tools/cli/player_flags.hpp"
 
 #include "protocol/service/reporting/log.hpp"
+#include "protocol/service/session/shared_tables.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/game_flags.hpp"
 #include "tools/play/players/play_setup.hpp"
@@ -61,7 +62,8 @@ PlaySetup chosen_play(const Arguments& arguments, std::vector<PlayerSpec> player
   play.device = {chosen_device(arguments), chosen_gpus(arguments), chosen_threads(arguments)};
   play.notify = log_warning;
   if (const auto folders = arguments.text("syzygy"))
-    add_tablebase(play, chosen_game(arguments).rules(), *folders);
+    play.tablebase = open_required_tables(*folders, chosen_game(arguments).rules()).tablebase;
+  play.adjudication.tablebase = play.tablebase.get();
   return play;
 }
 

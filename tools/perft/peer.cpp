@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <system_error>
 #include <utility>
 
 #include "engine/core/text.hpp"
@@ -10,7 +9,7 @@
 namespace foxhound {
 namespace {
 
-constexpr double kPeerPatienceSeconds = 10;
+constexpr std::chrono::seconds kPeerPatience{10};
 
 // Engines write `e2e4: 20`, `e2e4 20` or `e2e4 - 20`.
 std::vector<std::string_view> words_without_punctuation(std::string& line) {
@@ -30,35 +29,39 @@ bool looks_like_move(std::string_view word) {
 
 }  // namespace
 
-PerftPeer::PerftPeer(const std::string& program, const Rules& rules) : program_(program) {
+PerftPeer::PerftPeer(const std::string& program, const Rules& rules) {
+  spec_.command = {program};
   try {
-    process_.emplace(std::vector{program});
-  } catch (const std::system_error& error) {
-    fail("cannot be started: " + error.code().message());
+    link_.emplace(spec_, Patience{.timeout = kPeerPatience});
+    if (rules.name() != "chess")
+      link_->send("setoption name UCI_Variant value " + std::string(rules.name()) + "\n");
+  } catch (const Forfeit& forfeit) {
+    fail(std::string("is of no use: ") + forfeit.what());
   }
-  allow(kPeerPatienceSeconds);
-  send("uci");
-  read_until("uciok");
-  if (rules.name() != "chess")
-    send("setoption name UCI_Variant value " + std::string(rules.name()));
 }
 
 PeerCount PerftPeer::divide(const std::string& position, MoveStyle style, int depth,
-                            LeafCount expected) {
-  // The answer also shows that whatever followed the last total has been read.
-  allow(kPeerPatienceSeconds);
+                            LeafCount expected) try {
+  constexpr LeafCount kSlowestLeavesPerSecond = 10'000;
+  constexpr LeafCount kYear = LeafCount{365} * 24 * 3600;
+  std::string lines;
   if (std::exchange(is_chess960_, style.chess960) != style.chess960)
-    send("setoption name UCI_Chess960 value " + std::string(style.chess960 ? "true" : "false"));
-  send("position " + position);
-  send("isready");
-  read_until("readyok");
+    lines =
+        std::string("setoption name UCI_Chess960 value ") + (style.chess960 ? "true\n" : "false\n");
+  // The answer also shows that whatever followed the last total has been read.
+  link_->send_and_wait(lines + "position " + position + "\n");
+  const auto seconds = static_cast<int64_t>(lesser(expected / kSlowestLeavesPerSecond, kYear));
+  link_->allow_move(kPeerPatience + std::chrono::seconds(seconds));
+  link_->send("go perft " + std::to_string(depth) + "\n");
+  return read_count();
+} catch (const Forfeit& forfeit) {
+  fail("failed at 'go perft " + std::to_string(depth) + "': " + forfeit.what());
+}
 
-  constexpr double kSlowestLeavesPerSecond = 10'000;
-  allow(kPeerPatienceSeconds + static_cast<double>(expected) / kSlowestLeavesPerSecond);
-  send("go perft " + std::to_string(depth));
+PeerCount PerftPeer::read_count() {
   PeerCount count;
   while (count.branches.size() <= size_t{4} * kMaxMoves) {
-    std::string line = read_line();
+    std::string line(link_->read_line());
     const std::vector<std::string_view> words = words_without_punctuation(line);
     if (words.size() < 2) continue;
     if (words[0] == "bestmove" || (words[0] == "info" && std::ranges::count(words, "score") > 0)) {
@@ -79,35 +82,8 @@ PeerCount PerftPeer::divide(const std::string& position, MoveStyle style, int de
   fail("lists moves without end");
 }
 
-void PerftPeer::allow(double seconds) {
-  constexpr double kYear = 365 * 24 * 3600;
-  deadline_ = std::chrono::steady_clock::now() +
-              std::chrono::seconds(static_cast<int64_t>(std::min(seconds, kYear)));
-}
-
-void PerftPeer::send(const std::string& line) {
-  last_sent_ = line;
-  check(process_->write(line + "\n", deadline_));
-}
-
-std::string PerftPeer::read_line() {
-  std::string_view line;
-  check(process_->read_line(line, deadline_));
-  return std::string(trim(line));
-}
-
-void PerftPeer::read_until(std::string_view wanted) {
-  while (read_line() != wanted) continue;
-}
-
-void PerftPeer::check(ChildProcess::Status status) const {
-  if (status == ChildProcess::Status::kClosed) fail("exited at " + in_quotes(last_sent_));
-  if (status == ChildProcess::Status::kLineTooLong) fail("sent a line of over 1 MiB");
-  if (status == ChildProcess::Status::kTimedOut) fail("did not answer " + in_quotes(last_sent_));
-}
-
 void PerftPeer::fail(const std::string& fault) const {
-  throw InputError("the engine " + in_quotes(program_) + " " + fault);
+  throw InputError("the engine " + in_quotes(spec_.command.front()) + " " + fault);
 }
 
 }  // namespace foxhound

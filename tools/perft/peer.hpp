@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine/perft/perft.hpp"
-#include "tools/process/child_process.hpp"
+#include "tools/play/players/engine_link.hpp"
 
 namespace foxhound {
 
@@ -26,18 +26,12 @@ class PerftPeer {
   PeerCount divide(const std::string& position, MoveStyle style, int depth, LeafCount expected);
 
  private:
-  void allow(double seconds);
-  void send(const std::string& line);
-  std::string read_line();
-  void read_until(std::string_view wanted);
-  void check(ChildProcess::Status status) const;
+  PeerCount read_count();
   [[noreturn]] void fail(const std::string& fault) const;
 
-  std::string program_;
-  std::optional<ChildProcess> process_;
-  std::string last_sent_;
+  PlayerSpec spec_;
+  std::optional<EngineLink> link_;
   bool is_chess960_ = false;
-  ChildProcess::Deadline deadline_;
 };
 
 }  // namespace foxhound

@@ -78,7 +78,7 @@ std::string result_csv(const AnalysisItem& item, const PositionAnalysis& analysi
     rows += is_decisive(line.score) ? ',' + std::to_string(moves_to_end(line.score))
                                     : std::to_string(points(line.score)) + ',';
     rows += ',' + std::to_string(plies(line.depth)) + ',' + std::to_string(analysis.nodes) + ',';
-    for (const std::string& move : pv) rows.append(&move == pv.data() ? "" : " ").append(move);
+    rows += joined(pv, " ");
     rows += lists_lines ? ",,," + std::to_string(++rank) + '\n' : ",,\n";
   }
   return rows;

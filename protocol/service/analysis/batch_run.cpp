@@ -1,8 +1,5 @@
 #include "protocol/service/analysis/batch_run.hpp"
 
-#include <iomanip>
-#include <sstream>
-
 #include "book/io/bytes.hpp"
 #include "engine/search/jobs/cpu_runner.hpp"
 #include "eval/registry/catalog.hpp"
@@ -41,36 +38,25 @@ std::string describe_records(const AnalysisTotals& totals) {
 
 std::string describe_work(const AnalysisTotals& totals, Clock::time_point start) {
   const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
-  std::ostringstream text;
-  text << std::fixed << describe_records(totals) << ", " << totals.nodes << " nodes, "
-       << std::setprecision(3) << seconds << " seconds, " << std::setprecision(0)
-       << static_cast<double>(totals.nodes) / seconds << " nodes/s";
-  return text.str();
+  return describe_records(totals) + ", " + std::to_string(totals.nodes) + " nodes, " +
+         with_decimals(seconds, 3) + " seconds, " +
+         with_decimals(static_cast<double>(totals.nodes) / seconds, 0) + " nodes/s";
 }
 
 std::string describe_gpu_work(const gpu::BatchCounts& counts) {
-  std::ostringstream text;
+  std::string text;
   if (counts.lookups > 0) {
-    text << "; service warps served " << std::fixed << std::setprecision(1)
-         << 100 * static_cast<double>(counts.served_lookups) / static_cast<double>(counts.lookups)
-         << "% of " << counts.lookups << " lookups";
+    const double share =
+        static_cast<double>(counts.served_lookups) / static_cast<double>(counts.lookups);
+    text = "; service warps served " + with_decimals(100 * share, 1) + "% of " +
+           counted(counts.lookups, "lookup");
   }
-  if (counts.cpu_jobs > 0) text << "; the CPU did " << counts.cpu_jobs << " of the searches";
-  return text.str();
+  if (counts.cpu_jobs > 0)
+    text += "; the CPU did " + std::to_string(counts.cpu_jobs) + " of the searches";
+  return text;
 }
 
 }  // namespace
-
-syzygy::OpenedTables open_required_tables(const std::string& folders, const GameModule& game) {
-  Warnings warnings;
-  syzygy::OpenedTables opened = syzygy::open_tables(folders, warnings);
-  for (const std::string& warning : warnings) log_warning(warning);
-  if (!opened.tablebase) throw InputError("--syzygy " + opened.summary);
-  if (&opened.tablebase->rules() != &game.rules())
-    throw InputError("--syzygy applies only to chess");
-  log_note(opened.summary);
-  return opened;
-}
 
 BatchRun::BatchRun(const BatchSettings& settings, Plan plan)
     : settings_(settings),
@@ -85,7 +71,7 @@ BatchRun::BatchRun(const BatchSettings& settings, Plan plan)
       outputs.push_back(settings.output + ending);
   }
   check_outputs({settings.input, settings.eval_file}, outputs);
-  if (settings.syzygy) tables_ = open_required_tables(*settings.syzygy, *settings.game);
+  if (settings.syzygy) tables_ = open_required_tables(*settings.syzygy, settings.game->rules());
   search_.tablebase = tables_.tablebase.get();
   if (!settings.output.empty()) open_output();
   if (settings.move_time) {

@@ -2,10 +2,10 @@
 // device and the output, and say what was done.
 #pragma once
 
-#include "book/syzygy/syzygy.hpp"
 #include "protocol/service/analysis/position_search.hpp"
 #include "protocol/service/analysis/resumable_output.hpp"
 #include "protocol/service/devices/chosen_runner.hpp"
+#include "protocol/service/session/shared_tables.hpp"
 
 namespace foxhound {
 
@@ -32,9 +32,6 @@ struct BatchReport {
   uint64_t bad_records = 0;  // Those of earlier runs too.
   std::string summary;       // Lines for people.
 };
-
-// Names what it finds in the log. Throws InputError if the folders have no table for the game.
-syzygy::OpenedTables open_required_tables(const std::string& folders, const GameModule& game);
 
 // Every function throws InputError.
 class BatchRun {

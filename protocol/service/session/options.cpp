@@ -5,27 +5,13 @@
 namespace foxhound {
 namespace {
 
-int64_t index_of_choice(std::string_view text, const std::vector<std::string_view>& choices) {
-  std::string names;
-  for (size_t number = 0; number < choices.size(); ++number) {
-    if (equals_ignoring_case(text, choices[number])) return static_cast<int64_t>(number);
-    names.append(number == 0 ? "" : ", ").append(choices[number]);
-  }
-  throw InputError(in_quotes(text) + " is not one of " + names);
-}
-
 OptionValue parse_option_value(const Option& option, std::string_view text) {
   if (option.type == Option::Type::kString) return {text == "<empty>" ? "" : std::string(text)};
   if (option.type == Option::Type::kButton) return {};
-  if (option.type != Option::Type::kSpin) {
-    return {std::string(text), index_of_choice(text, option.choices)};
-  }
-  const std::optional<int64_t> number = parse_integer(text);
-  if (!number || *number < option.lowest || *number > option.highest) {
-    throw InputError(in_quotes(text) + " is not a whole number from " +
-                     std::to_string(option.lowest) + " to " + std::to_string(option.highest));
-  }
-  return {std::string(text), *number};
+  if (option.type == Option::Type::kSpin)
+    return {std::string(text), parse_within("the new one", text, option.lowest, option.highest)};
+  return {std::string(text),
+          static_cast<int64_t>(parse_choice("the new one", text, option.choices))};
 }
 
 }  // namespace

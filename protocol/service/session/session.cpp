@@ -91,7 +91,7 @@ void Session::set_syzygy_path(const std::string& folders) {
   if (folders.empty()) return;
   Warnings warnings;
   try {
-    SharedTables opened = open_shared_tables(folders, warnings);
+    syzygy::OpenedTables opened = open_shared_tables(folders, warnings);
     tablebase_ = std::move(opened.tablebase);
     warnings.push_back(opened.summary);
   } catch (const InputError& error) {

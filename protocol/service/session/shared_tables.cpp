@@ -2,11 +2,11 @@
 
 #include <mutex>
 
-#include "book/syzygy/syzygy.hpp"
+#include "protocol/service/reporting/log.hpp"
 
 namespace foxhound {
 
-SharedTables open_shared_tables(const std::string& folders, Warnings& warnings) {
+syzygy::OpenedTables open_shared_tables(const std::string& folders, Warnings& warnings) {
   static std::mutex mutex;
   static std::string open_folders;
   static std::string summary;
@@ -20,6 +20,16 @@ SharedTables open_shared_tables(const std::string& folders, Warnings& warnings) 
     summary = opened.summary;
   }
   return {tablebase, summary};
+}
+
+syzygy::OpenedTables open_required_tables(const std::string& folders, const Rules& rules) {
+  Warnings warnings;
+  syzygy::OpenedTables opened = open_shared_tables(folders, warnings);
+  for (const std::string& warning : warnings) log_warning(warning);
+  if (!opened.tablebase) throw InputError("--syzygy " + opened.summary);
+  if (&opened.tablebase->rules() != &rules) throw InputError("--syzygy applies only to chess");
+  log_note(opened.summary);
+  return opened;
 }
 
 }  // namespace foxhound

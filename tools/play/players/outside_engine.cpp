@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "tools/play/players/engine_link.hpp"
-
 namespace foxhound {
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "tools/play/players/engine_text.hpp"
+#include "tools/play/players/engine_link.hpp"
 
 namespace foxhound {
 
@@ -10,11 +10,6 @@ namespace foxhound {
 // that it cannot take is an InputError. `spec` must outlive it.
 std::unique_ptr<Contestant> make_outside_engine(const PlayerSpec& spec, const Rules& rules,
                                                 Patience patience);
-
-struct EngineIntroduction {
-  std::string name;  // From `id name`. May be empty.
-  std::vector<EngineOption> options;
-};
 
 // Starts it only to ask. Throws InputError if it does not start or cannot take its settings.
 EngineIntroduction introduce_engine(const PlayerSpec& spec, const Rules& rules, Patience patience);

@@ -5,18 +5,8 @@
 
 #include "engine/core/platform.hpp"
 #include "protocol/service/reporting/log.hpp"
-#include "protocol/service/session/shared_tables.hpp"
 
 namespace foxhound {
-
-void add_tablebase(PlaySetup& setup, const Rules& rules, const std::string& folders) {
-  Warnings warnings;
-  setup.tablebase = open_shared_tables(folders, warnings).tablebase;
-  for (const std::string& warning : warnings) setup.notify(warning);
-  if (!setup.tablebase) throw InputError("there are no Syzygy tables in " + in_quotes(folders));
-  if (&setup.tablebase->rules() != &rules) throw InputError("Syzygy tables are only for chess");
-  setup.adjudication.tablebase = setup.tablebase.get();
-}
 
 std::vector<std::string> player_names(const PlaySetup& setup, const Rules& rules) {
   std::vector<std::string> names;

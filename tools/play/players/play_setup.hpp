@@ -6,9 +6,6 @@
 
 namespace foxhound {
 
-// For adjudication. Throws InputError if there is no table.
-void add_tablebase(PlaySetup& setup, const Rules& rules, const std::string& folders);
-
 // The user's, or else the engine's own, which it is started to tell. A name that is taken gets a
 // number. Throws InputError for an engine that cannot play.
 std::vector<std::string> player_names(const PlaySetup& setup, const Rules& rules);

@@ -18,13 +18,6 @@ std::string lower_case(std::string text) {
   return text;
 }
 
-int64_t setting_within(std::string_view key, std::string_view value, int64_t low, int64_t high) {
-  const std::optional<int64_t> number = parse_integer(value);
-  if (number && *number >= low && *number <= high) return *number;
-  throw InputError(std::string(key) + " is " + in_quotes(value) + ", not a whole number from " +
-                   std::to_string(low) + " to " + std::to_string(high));
-}
-
 bool setting_is_on(std::string_view key, std::string_view value) {
   if (value == "on" || value == "true") return true;
   if (value == "off" || value == "false") return false;
@@ -99,20 +92,20 @@ class PlayerParser {
 
   bool take_limit(const std::string& key, const std::string& value) {
     if (key == "nodes") {
-      spec_.nodes = setting_within(key, value, 1, PlayerSpec::kMostNodes);
+      spec_.nodes = parse_within(key, value, 1, PlayerSpec::kMostNodes);
     } else if (usual_key(key) == "depth") {
-      spec_.depth = setting_within(key, value, 1, UINT8_MAX);
+      spec_.depth = parse_within(key, value, 1, UINT8_MAX);
     } else if (key == "tc") {
       spec_.clock = TimeControl::parse(value);
       has_time_control_ = true;
     } else if (key == "movetime") {
-      spec_.move_time = Milliseconds(setting_within(key, value, 1, kLongestMoveMs));
+      spec_.move_time = Milliseconds(parse_within(key, value, 1, kLongestMoveMs));
     } else if (key == "st") {
       spec_.move_time = parse_duration(value);
       if (spec_.move_time < Milliseconds(1))
         throw InputError("st is " + in_quotes(value) + ", not a number of seconds above zero");
     } else if (key == "timemargin") {
-      spec_.time_margin = Milliseconds(setting_within(key, value, 0, kLongestMoveMs));
+      spec_.time_margin = Milliseconds(parse_within(key, value, 0, kLongestMoveMs));
     } else {
       return false;
     }
@@ -150,7 +143,7 @@ class PlayerParser {
     if (tunable == std::end(kTunableList)) throw InputError("no tunable is " + in_quotes(name));
     if (!kIsTuningBuild) throw InputError("tunables need a build with -DFOXHOUND_TUNING=ON");
     tunables_.*tunable->field =
-        static_cast<int>(setting_within(key, value, tunable->lowest, tunable->highest));
+        static_cast<int>(parse_within(key, value, tunable->lowest, tunable->highest));
     return true;
   }
 

@@ -1,6 +1,5 @@
 #include "tools/play/players/time_control.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include "engine/core/input_error.hpp"
@@ -11,9 +10,8 @@ namespace {
 
 // Not a number unless the text is one without a sign.
 double parse_amount(std::string_view text) {
-  double amount = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), amount);
-  return error == std::errc{} && end == text.end() && amount >= 0 ? amount : std::nan("");
+  const double amount = parse_real(text).value_or(-1);
+  return amount >= 0 && !text.starts_with('+') ? amount : std::nan("");
 }
 
 // Removes and returns the text before `mark`. Nothing if there is no mark.

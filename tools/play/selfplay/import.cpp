@@ -1,7 +1,6 @@
 #include "tools/play/selfplay/import.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -22,11 +21,8 @@ struct UnclearLabels : InputError {
 
 std::optional<double> number_in(std::string text) {
   std::ranges::replace(text, ',', '.');
-  const char* end = text.data() + text.size();
-  double value = 0;
-  const auto read = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-  if (read.ec != std::errc{} || read.ptr != end || !std::isfinite(value)) return std::nullopt;
-  return value;
+  const std::optional<double> value = parse_real(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 Score score_in(const std::string& text) {

@@ -32,11 +32,8 @@ std::vector<std::string> parameter_fields(std::string_view line) {
 
 double parameter_number(std::string_view what, std::string_view text) {
   constexpr double kLargest = 1e9;
-  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
-  const char* const end = digits.data() + digits.size();
-  double value = 0;
-  const auto [stop, error] = std::from_chars(digits.data(), end, value);
-  if (error == std::errc{} && stop == end && std::abs(value) <= kLargest) return value;
+  const std::optional<double> value = parse_real(text);
+  if (value && std::abs(*value) <= kLargest) return *value;
   throw InputError(std::string(what) + " is " + in_quotes(text) +
                    ", not a number such as 70 or 0.002, within 1e9 of zero");
 }
