@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "book/io/byte_stream.hpp"
-#include "engine/core/text_source.hpp"
+#include "engine/core/text.hpp"
 
 namespace foxhound {
 

@@ -1,9 +1,6 @@
 // Moves of one diagonal step on the 8×8 board, which two games share.
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "engine/core/move.hpp"
 #include "engine/core/square.hpp"
 
@@ -23,9 +20,5 @@ FH_HD int direction_of(Move move) {
   const Square to = to_of(move);
   return (to > from ? 2 : 0) + (file_of(to) > file_of(from) ? 1 : 0);
 }
-
-// Any two squares, such as e1d2. Throws InputError.
-Move parse_step(std::string_view text);
-std::string format_step(Move move);
 
 }  // namespace foxhound::diagonal

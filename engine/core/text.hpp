@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
 #include "engine/core/move.hpp"
 #include "engine/core/square.hpp"
 
@@ -57,5 +58,12 @@ Side parse_side(std::string_view text, std::string_view first, std::string_view 
 
 std::optional<Square> parse_square(std::string_view text);
 std::string square_name(Square square);
+
+// A text for the file formats in engine/, which opens no file itself.
+struct TextSource {
+  std::string name;  // For messages.
+  // The next line or chunk, valid until the next call. Nothing at the end.
+  std::function<std::optional<std::string_view>()> next;
+};
 
 }  // namespace foxhound

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "engine/core/input_error.hpp"
-#include "engine/core/text_source.hpp"
+#include "engine/core/text.hpp"
 #include "engine/life/field.hpp"
 
 namespace foxhound::life {

@@ -1,4 +1,4 @@
-#include "engine/mcts/tree_runner.hpp"
+#include "engine/mcts/tree_search.hpp"
 
 #include <algorithm>
 #include <list>

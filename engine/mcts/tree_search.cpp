@@ -4,7 +4,6 @@
 
 #include "engine/mcts/playout_device.hpp"
 #include "engine/mcts/tree.hpp"
-#include "engine/mcts/tree_runner.hpp"
 #include "engine/search/root/time_manager.hpp"
 
 namespace foxhound::go {

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "engine/core/input_error.hpp"
-#include "engine/core/text_source.hpp"
+#include "engine/core/text.hpp"
 #include "engine/parity/game.hpp"
 
 namespace foxhound::parity {

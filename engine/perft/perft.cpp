@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "engine/perft/subtrees.hpp"
+#include "engine/perft/cpu_perft.hpp"
 
 namespace foxhound {
 namespace {

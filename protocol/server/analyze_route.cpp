@@ -6,7 +6,6 @@
 #include "eval/registry/catalog.hpp"
 #include "protocol/server/routes.hpp"
 #include "protocol/service/analysis/analysis.hpp"
-#include "protocol/service/analysis/analysis_rows.hpp"
 #include "protocol/service/review/review.hpp"
 
 namespace foxhound::server {

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace foxhound::server {
 
@@ -53,5 +54,19 @@ class HttpStream {
 // `{"error":...}` and a line feed.
 std::string error_line(std::string_view message);
 HttpResponse error_response(int status, std::string_view message);
+
+// Who may use the server.
+struct Access {
+  std::optional<std::string> token;
+  std::vector<std::string> hosts{};    // Names of this machine, besides localhost.
+  std::vector<std::string> origins{};  // Pages, besides the server's own.
+
+  // Both throw HttpError. The first keeps other sites' pages out, also by DNS rebinding.
+  void check_site(const HttpRequest& request) const;
+  void check_token(const HttpRequest& request) const;
+
+  // In a time that tells nothing of the token.
+  bool accepts(std::string_view offered) const;
+};
 
 }  // namespace foxhound::server

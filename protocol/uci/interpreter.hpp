@@ -4,8 +4,8 @@
 
 #include "protocol/service/session/options.hpp"
 #include "protocol/service/session/session.hpp"
-#include "protocol/uci/blocking_queue.hpp"
 #include "protocol/uci/channel.hpp"
+#include "protocol/uci/request_queue.hpp"
 
 namespace foxhound::text {
 
@@ -20,7 +20,7 @@ class Interpreter {
  private:
   void dispatch(const Request& request);
 
-  // In tasks.cpp. Those that return text leave the task's last lines to the caller.
+  // The long work. Those that return text leave the task's last lines to the caller.
   void run_task(Task& task);
   std::string search(Task& task);
   std::string count_leaves(const Task& task);

@@ -1,11 +1,28 @@
 #include "protocol/uci/report_lines.hpp"
 
+#include "engine/search/jobs/limits.hpp"
+#include "engine/search/table/tablebase.hpp"
 #include "eval/registry/solver_catalog.hpp"
 #include "protocol/service/reporting/node_rate.hpp"
-#include "protocol/service/solve/perfect_lines.hpp"
 
 namespace foxhound::text {
 namespace {
+
+// Gives a line its exact distance, and plays it out to the end. `table` ranks each move by its
+// score, as perfect_play_in's does. A line from a position that it lacks stays as it is.
+SearchLine played_out(SearchLine line, GameRecord game, const Tablebase& table) {
+  RootRanking ranking = table.rank_moves(game, {});
+  if (ranking.empty() || line.moves.empty()) return line;
+  line.score = Score(ranking.rank_of(line.moves[0]));
+  line.bound = Bound::kExact;
+  line.moves.resize(1);
+  for (;;) {
+    game.play(line.moves.back());
+    ranking = table.rank_moves(game, {});
+    if (ranking.empty()) return line;
+    line.moves.push_back(ranking.best_of(game.rules().legal_moves(game.state())).front());
+  }
+}
 
 template <class Number>
 std::string field(std::string_view name, Number value) {

@@ -3,7 +3,6 @@
 #include "engine/core/random.hpp"
 #include "engine/parity/generate.hpp"
 #include "engine/parity/solve.hpp"
-#include "engine/parity/verify.hpp"
 #include "gpu/parity/sweep_solver.hpp"
 #include "tests/gpu/host_launcher.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "eval/registry/catalog.hpp"
 #include "tools/play/players/engine_link.hpp"
-#include "tools/play/players/gpu_turns.hpp"
+#include "tools/play/players/session_player.hpp"
 
 namespace foxhound {
 namespace {

@@ -9,7 +9,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
 
 namespace foxhound::cli {
 namespace {

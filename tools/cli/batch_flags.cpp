@@ -6,7 +6,6 @@
 #include "protocol/service/reporting/log.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
 
 namespace foxhound::cli {
 namespace {

@@ -1,4 +1,3 @@
-#include "tools/cli/cluster_program.hpp"
 
 #include <thread>
 

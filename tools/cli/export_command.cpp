@@ -3,7 +3,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
 #include "tools/play/selfplay/export.hpp"
 #include "tools/play/selfplay/import.hpp"
 

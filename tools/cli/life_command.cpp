@@ -2,7 +2,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
 #include "tools/life/life_run.hpp"
 
 namespace foxhound::cli {

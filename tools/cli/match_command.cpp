@@ -5,8 +5,7 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/game_flags.hpp"
-#include "tools/cli/player_flags.hpp"
-#include "tools/cli/summary.hpp"
+#include "tools/cli/output.hpp"
 #include "tools/play/match/event.hpp"
 
 namespace foxhound::cli {

@@ -6,7 +6,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
 #include "tools/perft/perft_tasks.hpp"
 
 namespace foxhound::cli {

@@ -17,32 +17,18 @@ namespace foxhound::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands;
-  commands.push_back(analyze_command());
-  commands.push_back(bench_command());
-  commands.push_back(book_make_command());
-  commands.push_back(book_probe_command());
-  commands.push_back(devices_command());
-  commands.push_back(experiments_command());
-  commands.push_back(genfens_command());
-  commands.push_back(life_command());
-  commands.push_back(life_bench_command());
-  commands.push_back(match_command());
-  commands.push_back(parity_generate_command());
-  commands.push_back(parity_solve_command());
-  commands.push_back(parity_verify_command());
-  commands.push_back(perft_command());
-  commands.push_back(review_command());
-  commands.push_back(selfplay_command());
-  commands.push_back(export_command());
-  commands.push_back(import_command());
-  commands.push_back(stream_command());
-  commands.push_back(serve_command());
-  commands.push_back(serve_load_command());
-  commands.push_back(solve_command());
-  commands.push_back(tournament_command());
-  commands.push_back(tune_command());
-  return commands;
+  return {analyze_command(),         bench_command(),
+          book_make_command(),       book_probe_command(),
+          devices_command(),         experiments_command(),
+          genfens_command(),         life_command(),
+          life_bench_command(),      match_command(),
+          parity_generate_command(), parity_solve_command(),
+          parity_verify_command(),   perft_command(),
+          review_command(),          selfplay_command(),
+          export_command(),          import_command(),
+          stream_command(),          serve_command(),
+          serve_load_command(),      solve_command(),
+          tournament_command(),      tune_command()};
 }
 
 void print_overview() {

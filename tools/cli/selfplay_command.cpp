@@ -4,7 +4,7 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/game_flags.hpp"
-#include "tools/cli/summary.hpp"
+#include "tools/cli/output.hpp"
 #include "tools/cluster/leader.hpp"
 #include "tools/play/selfplay/selfplay.hpp"
 

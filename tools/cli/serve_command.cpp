@@ -7,7 +7,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/summary.hpp"
 #include "tools/load/load.hpp"
 
 namespace foxhound::cli {

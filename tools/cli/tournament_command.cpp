@@ -2,8 +2,6 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/game_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/player_flags.hpp"
-#include "tools/cli/summary.hpp"
 #include "tools/play/tournament/tournament.hpp"
 
 namespace foxhound::cli {

@@ -4,11 +4,9 @@
 #include "tools/cli/common_flags.hpp"
 #include "tools/cli/game_flags.hpp"
 #include "tools/cli/output.hpp"
-#include "tools/cli/player_flags.hpp"
-#include "tools/cli/summary.hpp"
 #include "tools/play/players/play_setup.hpp"
+#include "tools/play/tune/parameter_list.hpp"
 #include "tools/play/tune/tune_report.hpp"
-#include "tools/play/tune/tuned_player.hpp"
 #include "tools/plot/svg_plot.hpp"
 
 namespace foxhound::cli {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/perft/subtrees.hpp"
+#include "engine/perft/cpu_perft.hpp"
 
 namespace foxhound::cluster {
 namespace {

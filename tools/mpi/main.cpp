@@ -6,7 +6,7 @@
 #include <list>
 #include <thread>
 
-#include "tools/cli/cluster_program.hpp"
+#include "tools/cli/program.hpp"
 
 namespace {
 

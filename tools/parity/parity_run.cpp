@@ -3,7 +3,6 @@
 #include "book/io/line_reader.hpp"
 #include "engine/core/stopwatch.hpp"
 #include "engine/parity/solve.hpp"
-#include "engine/parity/verify.hpp"
 #include "protocol/service/reporting/log.hpp"
 
 namespace foxhound {

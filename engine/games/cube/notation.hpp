@@ -2,7 +2,7 @@
 // z.
 #pragma once
 
-#include "engine/core/cell_text.hpp"
+#include "engine/core/board_text.hpp"
 #include "engine/core/rules.hpp"
 #include "engine/core/text.hpp"
 #include "engine/games/cube/position.hpp"

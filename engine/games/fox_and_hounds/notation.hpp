@@ -2,14 +2,12 @@
 #pragma once
 
 #include "engine/core/board_text.hpp"
-#include "engine/core/rules.hpp"
-#include "engine/core/text.hpp"
 #include "engine/games/fox_and_hounds/position.hpp"
 
 namespace foxhound {
 
 template <>
-struct Notation<fox_and_hounds::Position> {
+struct Notation<fox_and_hounds::Position> : DiagonalNotation<fox_and_hounds::Position> {
   using Position = fox_and_hounds::Position;
 
   static constexpr std::string_view kName = "fox-and-hounds";
@@ -35,17 +33,6 @@ struct Notation<fox_and_hounds::Position> {
            (position.side() == fox_and_hounds::kFox ? " f" : " h");
   }
 
-  static std::string draw(const Position& position) { return draw_board(letters_of(position)); }
-
-  static Move parse_move(const Position& position, std::string_view text) {
-    return legal_or_refused(position, diagonal::parse_step(text), text);
-  }
-
-  static std::string format_move(const Position& /*position*/, Move move, MoveStyle /*style*/) {
-    return diagonal::format_step(move);
-  }
-
- private:
   static BoardLetters letters_of(const Position& position) {
     BoardLetters letters;
     for (int square = 0; square < 64; ++square) {

@@ -1,6 +1,6 @@
 #include "engine/games/reversi/notation.hpp"
 
-#include "engine/core/cell_text.hpp"
+#include "engine/core/board_text.hpp"
 #include "engine/core/text.hpp"
 
 namespace foxhound {

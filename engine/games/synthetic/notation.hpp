@@ -3,14 +3,12 @@
 #pragma once
 
 #include "engine/core/board_text.hpp"
-#include "engine/core/rules.hpp"
-#include "engine/core/text.hpp"
 #include "engine/games/synthetic/position.hpp"
 
 namespace foxhound {
 
 template <>
-struct Notation<synthetic::Position> {
+struct Notation<synthetic::Position> : DiagonalNotation<synthetic::Position> {
   using Position = synthetic::Position;
 
   static constexpr std::string_view kName = "synthetic";
@@ -33,17 +31,6 @@ struct Notation<synthetic::Position> {
            (position.plies() == 0 ? "" : " " + std::to_string(position.plies()));
   }
 
-  static std::string draw(const Position& position) { return draw_board(letters_of(position)); }
-
-  static Move parse_move(const Position& position, std::string_view text) {
-    return legal_or_refused(position, diagonal::parse_step(text), text);
-  }
-
-  static std::string format_move(const Position& /*position*/, Move move, MoveStyle /*style*/) {
-    return diagonal::format_step(move);
-  }
-
- private:
   static BoardLetters letters_of(const Position& position) {
     const std::string_view names = position.side() == Side::kFirst ? "Wb" : "bW";
     BoardLetters letters;

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "engine/games/chess/notation.hpp"
-#include "engine/perft/subtrees.hpp"
+#include "engine/perft/cpu_perft.hpp"
 #include "engine/perft/tree.hpp"
 
 namespace foxhound::chess {

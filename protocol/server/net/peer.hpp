@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "protocol/server/access.hpp"
+#include "protocol/server/http.hpp"
 #include "protocol/server/net/asio.hpp"
 #include "protocol/server/services.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "protocol/server/access.hpp"
+#include "protocol/server/http.hpp"
 #include "protocol/server/services.hpp"
 
 namespace foxhound::server {

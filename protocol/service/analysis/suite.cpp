@@ -3,7 +3,7 @@
 #include "book/positions/position_reader.hpp"
 #include "book/positions/suite_answers.hpp"
 #include "engine/games/chess/notation.hpp"
-#include "protocol/service/analysis/analysis_rows.hpp"
+#include "protocol/service/analysis/analysis.hpp"
 #include "protocol/service/reporting/log.hpp"
 #include "protocol/service/session/options.hpp"
 

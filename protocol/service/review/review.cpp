@@ -1,7 +1,7 @@
 #include "protocol/service/review/review.hpp"
 
 #include "engine/core/text.hpp"
-#include "protocol/service/analysis/analysis_rows.hpp"
+#include "protocol/service/analysis/analysis.hpp"
 #include "protocol/service/review/review_html.hpp"
 
 namespace foxhound {

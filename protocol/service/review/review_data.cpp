@@ -3,7 +3,7 @@
 
 #include "engine/core/text.hpp"
 #include "engine/games/chess/san.hpp"
-#include "protocol/service/analysis/analysis_rows.hpp"
+#include "protocol/service/analysis/analysis.hpp"
 #include "protocol/service/review/reviewed_game.hpp"
 
 namespace foxhound {

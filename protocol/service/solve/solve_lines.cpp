@@ -1,11 +1,11 @@
-#include "protocol/service/solve/solve_lines.hpp"
+#include "protocol/service/solve/solving.hpp"
 
 #include <algorithm>
 
 #include "book/io/plain_text.hpp"
 #include "engine/core/text.hpp"
 #include "engine/games/reversi/notation.hpp"
-#include "protocol/service/analysis/analysis_rows.hpp"
+#include "protocol/service/analysis/analysis.hpp"
 
 namespace foxhound {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "engine/core/stopwatch.hpp"
+#include "tools/play/games/openings.hpp"
 #include "tools/play/match/event_files.hpp"
-#include "tools/play/match/fresh_openings.hpp"
 
 namespace foxhound {
 
