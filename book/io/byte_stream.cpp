@@ -39,7 +39,11 @@ class MemoryStream final : public ByteStream {
   explicit MemoryStream(std::string bytes) : ByteStream("the text"), bytes_(std::move(bytes)) {}
 
  private:
-  std::string_view read_chunk() override { return std::exchange(unread_, {}); }
+  std::string_view read_chunk() override {
+    const std::string_view chunk = unread_.substr(0, kChunkBytes);
+    unread_.remove_prefix(chunk.size());
+    return chunk;
+  }
 
   std::string bytes_;
   std::string_view unread_ = bytes_;

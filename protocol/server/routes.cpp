@@ -26,21 +26,6 @@ std::string with_chessmen(std::string_view file) {
   return at == std::string::npos ? text : text.replace(at, kPlace.size(), kChessmenSvg);
 }
 
-class BodyStream final : public ByteStream {
- public:
-  explicit BodyStream(std::string body) : ByteStream("the text"), body_(std::move(body)) {}
-
- private:
-  std::string_view read_chunk() override {
-    const std::string_view chunk = std::string_view(body_).substr(done_, kChunkBytes);
-    done_ += chunk.size();
-    return chunk;
-  }
-
-  std::string body_;
-  size_t done_ = 0;
-};
-
 }  // namespace
 
 PostRoute find_post_route(std::string_view path) {
@@ -60,7 +45,7 @@ std::optional<HttpResponse> get_public(std::string_view path) {
 }
 
 std::unique_ptr<ByteStream> open_body(HttpRequest& request) {
-  auto stream = std::make_unique<BodyStream>(std::move(request.body));
+  auto stream = open_memory(std::move(request.body));
   if (is_compressed(*stream)) throw HttpError(415, "the body is compressed; send it as text");
   return stream;
 }

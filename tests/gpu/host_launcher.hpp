@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "gpu/runtime/device.hpp"
+#include "tests/support/skip_without_gpu.hpp"
 
 namespace foxhound::gpu {
 
@@ -82,11 +83,7 @@ class OnBothDevices : public ::testing::TestWithParam<bool> {
   static bool is_on_gpu() { return GetParam(); }
 
   void SetUp() override {
-    try {
-      if (is_on_gpu()) list_devices();
-    } catch (const GpuError& error) {
-      GTEST_SKIP() << error.what();
-    }
+    if (is_on_gpu()) foxhound::testing::skip_without_gpu();
   }
 };
 

@@ -6,6 +6,7 @@
 #include "gpu/search/several_devices.hpp"
 #include "tests/gpu/host_backend.hpp"
 #include "tests/gpu/jobs.hpp"
+#include "tests/support/skip_without_gpu.hpp"
 
 namespace foxhound::testing {
 namespace {
@@ -80,11 +81,7 @@ std::vector<JobResult> play_series(JobRunner& runner, std::vector<Job> games, ui
 class Joint : public ::testing::TestWithParam<bool> {
  protected:
   void SetUp() override {
-    try {
-      if (GetParam()) list_devices();
-    } catch (const GpuError& error) {
-      GTEST_SKIP() << error.what();
-    }
+    if (GetParam()) skip_without_gpu();
   }
 
   static std::unique_ptr<BatchRunner> two_halves(const Job& largest) {

@@ -7,6 +7,7 @@
 #include "tests/gpu/host_launcher.hpp"
 #include "tests/support/perft_references.hpp"
 #include "tests/support/sanitized.hpp"
+#include "tests/support/skip_without_gpu.hpp"
 
 namespace foxhound::gpu {
 namespace {
@@ -20,11 +21,7 @@ constexpr HostMemory kCramped{256 << 10, 256 << 10};
 class LevelPerftTest : public ::testing::TestWithParam<std::tuple<bool, bool>> {
  protected:
   void SetUp() override {
-    try {
-      if (is_on_gpu()) list_devices();
-    } catch (const GpuError& error) {
-      GTEST_SKIP() << error.what();
-    }
+    if (is_on_gpu()) foxhound::testing::skip_without_gpu();
   }
 
   static bool is_on_gpu() { return std::get<0>(GetParam()); }

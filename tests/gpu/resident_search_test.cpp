@@ -14,6 +14,7 @@
 #include "tests/gpu/jobs.hpp"
 #include "tests/support/random_net.hpp"
 #include "tests/support/sanitized.hpp"
+#include "tests/support/skip_without_gpu.hpp"
 
 namespace foxhound::testing {
 namespace {
@@ -33,11 +34,7 @@ JobResult final_result(ResidentSearch& search, const Job& job) {
 class OnDevice : public ::testing::TestWithParam<std::tuple<const GameModule*, bool>> {
  protected:
   void SetUp() override {
-    try {
-      if (is_gpu()) list_devices();
-    } catch (const GpuError& error) {
-      GTEST_SKIP() << error.what();
-    }
+    if (is_gpu()) skip_without_gpu();
   }
 
   static const GameModule& game() { return *std::get<0>(GetParam()); }
@@ -182,7 +179,8 @@ TEST_P(OnDevice, ATeamsMateHasItsWholeLine) {
   if (!is_chess()) GTEST_SKIP() << "the position is from chess";
   const Profile profile;
   ResidentSearch search(backend(), {{&profile, 1}, 1 << 20, std::nullopt}, {});
-  Job job = job_for(game_at(game().rules(), "r5k1/5Npp/8/8/2Q5/8/8/6K1 w"), JobKind::kSelective, 14);
+  Job job =
+      job_for(game_at(game().rules(), "r5k1/5Npp/8/8/2Q5/8/8/6K1 w"), JobKind::kSelective, 14);
   job.scope = TableScope::kShared;
   job.team_size = 20;
   job.selectivity.table_settles_pv = true;

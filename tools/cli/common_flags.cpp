@@ -10,6 +10,11 @@
 
 namespace foxhound::cli {
 
+std::vector<Flag> with_device_flags(Flag gpu_flag, std::vector<Flag> own) {
+  own.insert(own.end(), {kDeviceFlag, gpu_flag, kThreadsFlag});
+  return own;
+}
+
 const GameModule& chosen_game(const Arguments& arguments) {
   return find_game(arguments.text(kGameFlag.name).value_or("chess"));
 }

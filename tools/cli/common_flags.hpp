@@ -25,6 +25,9 @@ inline constexpr Flag kSearchFlag{"search", "KIND",
                                   "static, quiescence, selective or minimax (default: selective)"};
 inline constexpr Flag kJsonFlag{"json", "", "Print the result as one JSON object"};
 
+// `own`, then --device, `gpu_flag` and --threads.
+std::vector<Flag> with_device_flags(Flag gpu_flag, std::vector<Flag> own);
+
 const GameModule& chosen_game(const Arguments& arguments);
 DeviceChoice chosen_device(const Arguments& arguments);
 int chosen_gpu_id(const Arguments& arguments);

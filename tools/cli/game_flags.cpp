@@ -20,12 +20,9 @@ std::vector<Flag> with_game_flags(std::vector<Flag> own) {
        {"draw-after", "N", "...once N plies have been played (default: 80)"},
        {"max-plies", "N", "Adjudicate a draw after N plies (default: 400 in chess, else 2000)"},
        kGameFlag,
-       kDeviceFlag,
-       kGpuIdsFlag,
-       kThreadsFlag,
        kSeedFlag,
        kJsonFlag});
-  return own;
+  return with_device_flags(kGpuIdsFlag, std::move(own));
 }
 
 Openings chosen_openings(const Arguments& arguments, int random_plies_after_book) {

@@ -64,33 +64,25 @@ int run_life_bench_command(const Arguments& arguments) {
 }  // namespace
 
 Command life_command() {
-  return {"life",
-          "Run Conway's Life, or another B/S rule",
-          "[FILE]",
-          {{"generations", "N", "How many to run"},
-           {"soup", "WxH", "Start from random cells, half of them alive"},
-           {"edges", "KIND", "A soup's: torus, walls or none (default: torus)"},
-           {"rule", "RULE", "Such as B36/S23 or B3/S23:T100,70, in place of the file's"},
-           {"output", "FILE", "Write the result as .rle or .png, or the run as .apng"},
-           {"frames", "N", "In an animation (default: 100)"},
-           kJsonFlag,
-           kSeedFlag,
-           kDeviceFlag,
-           kGpuIdFlag,
-           kThreadsFlag},
+  return {"life", "Run Conway's Life, or another B/S rule", "[FILE]",
+          with_device_flags(
+              kGpuIdFlag,
+              {{"generations", "N", "How many to run"},
+               {"soup", "WxH", "Start from random cells, half of them alive"},
+               {"edges", "KIND", "A soup's: torus, walls or none (default: torus)"},
+               {"rule", "RULE", "Such as B36/S23 or B3/S23:T100,70, in place of the file's"},
+               {"output", "FILE", "Write the result as .rle or .png, or the run as .apng"},
+               {"frames", "N", "In an animation (default: 100)"},
+               kJsonFlag,
+               kSeedFlag}),
           run_life_command};
 }
 
 Command life_bench_command() {
-  return {"life bench",
-          "Time each Life back end against the size of the grid",
-          "",
-          {{"largest", "N", "The longest side (default: 16384)"},
-           {"plot", "FILE", "Draw the rates as SVG"},
-           kSeedFlag,
-           kDeviceFlag,
-           kGpuIdFlag,
-           kThreadsFlag},
+  return {"life bench", "Time each Life back end against the size of the grid", "",
+          with_device_flags(kGpuIdFlag, {{"largest", "N", "The longest side (default: 16384)"},
+                                         {"plot", "FILE", "Draw the rates as SVG"},
+                                         kSeedFlag}),
           run_life_bench_command};
 }
 

@@ -166,24 +166,21 @@ PerftSettings perft_settings(const Arguments& arguments) {
 }
 
 Command perft_command() {
-  return {"perft",
-          "Count the lines of legal moves to a depth",
-          "",
-          {{"depth", "N", "The depth; with --suite, the deepest count to check"},
-           {"position", "TEXT", "The position (default: the start)"},
-           {"divide", "", "Also print the count after each move"},
-           {"stats", "", "Also count captures, castles, promotions, checks and mates"},
-           {"hash", "MiB", "The CPU's table; 0 for none, also on a GPU (default: 64)"},
-           {"checkpoint", "FILE", "Save progress here, and resume from it"},
-           {"against", "ENGINE", "Find where this UCI engine's `go perft` goes wrong"},
-           {"suite", "FILE", "Check the counts in this file"},
-           {"max-nodes", "N", "With --suite, skip larger counts"},
-           kGameFlag,
-           kDeviceFlag,
-           kGpuIdFlag,
-           kThreadsFlag,
-           kJsonFlag},
-          run_perft};
+  return {
+      "perft", "Count the lines of legal moves to a depth", "",
+      with_device_flags(
+          kGpuIdFlag, {{"depth", "N", "The depth; with --suite, the deepest count to check"},
+                       {"position", "TEXT", "The position (default: the start)"},
+                       {"divide", "", "Also print the count after each move"},
+                       {"stats", "", "Also count captures, castles, promotions, checks and mates"},
+                       {"hash", "MiB", "The CPU's table; 0 for none, also on a GPU (default: 64)"},
+                       {"checkpoint", "FILE", "Save progress here, and resume from it"},
+                       {"against", "ENGINE", "Find where this UCI engine's `go perft` goes wrong"},
+                       {"suite", "FILE", "Check the counts in this file"},
+                       {"max-nodes", "N", "With --suite, skip larger counts"},
+                       kGameFlag,
+                       kJsonFlag}),
+      run_perft};
 }
 
 }  // namespace foxhound::cli

@@ -94,20 +94,17 @@ int run_serve_load(const Arguments& arguments) {
 
 Command serve_command() {
   return {
-      "serve",
-      "Serve the text protocol, batch analysis and a web page",
-      "",
-      {{"port", "N", "0 takes a free one (default: 8080)"},
-       {"host", "ADDRESS", "Where to listen; any but loopback needs a token (default: 127.0.0.1)"},
-       kTokenFlag,
-       {"allow-host", "NAME", "Accept this name for the server in HTTP", true},
-       {"allow-origin", "URL", "Accept requests from this site's pages", true},
-       {"max-connections", "N", "Refuse more (default: 10000)"},
-       {"max-movetime", "MS", "End any search after this long (default: 60000)"},
-       kSyzygyFlag,
-       kDeviceFlag,
-       kGpuIdsFlag,
-       kThreadsFlag},
+      "serve", "Serve the text protocol, batch analysis and a web page", "",
+      with_device_flags(kGpuIdsFlag,
+                        {{"port", "N", "0 takes a free one (default: 8080)"},
+                         {"host", "ADDRESS",
+                          "Where to listen; any but loopback needs a token (default: 127.0.0.1)"},
+                         kTokenFlag,
+                         {"allow-host", "NAME", "Accept this name for the server in HTTP", true},
+                         {"allow-origin", "URL", "Accept requests from this site's pages", true},
+                         {"max-connections", "N", "Refuse more (default: 10000)"},
+                         {"max-movetime", "MS", "End any search after this long (default: 60000)"},
+                         kSyzygyFlag}),
       run_serve};
 }
 

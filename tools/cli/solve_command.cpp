@@ -40,16 +40,13 @@ int run_solve(const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  return {"solve",
-          "Find the exact value of each position of a file, or of standard input",
-          "[FILE]",
-          {kGameFlag,
-           {"all-moves", "", "Also give the exact value of every move"},
-           {"hash", "MiB", "Each thread's table (default: 64), or the GPU's (8192)"},
-           kDeviceFlag,
-           kGpuIdFlag,
-           kThreadsFlag},
-          run_solve};
+  return {
+      "solve", "Find the exact value of each position of a file, or of standard input", "[FILE]",
+      with_device_flags(
+          kGpuIdFlag, {kGameFlag,
+                       {"all-moves", "", "Also give the exact value of every move"},
+                       {"hash", "MiB", "Each thread's table (default: 64), or the GPU's (8192)"}}),
+      run_solve};
 }
 
 }  // namespace foxhound::cli
