@@ -7,6 +7,7 @@ option(FOXHOUND_MPI "Build foxhound-mpi if MPI is found" ON)
 option(FOXHOUND_TESTS "Build the tests" ON)
 option(FOXHOUND_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(FOXHOUND_TUNING "Let the search's tunables be set at run time" OFF)
+set(FOXHOUND_FOR "" CACHE STRING "Where the program will run, if known: here or anywhere")
 set(FOXHOUND_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 set(FOXHOUND_NO_SANITIZE "" CACHE STRING "Checks to leave out of those, such as vptr")
 
@@ -20,6 +21,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/cuda.cmake)
+include(cmake/embed.cmake)
 include(cmake/precompiled_headers.cmake)
 
 find_package(Threads REQUIRED)

@@ -7,7 +7,7 @@ MAKEFLAGS += --no-print-directory
 
 # A new build folder uses Ninja if that is installed.
 configure = $(if $(CMAKE_GENERATOR),,env $$(command -v ninja >/dev/null && echo CMAKE_GENERATOR=Ninja)) \
-  cmake -S . -B "$(BUILD)" --no-warn-unused-cli \
+  cmake -S . -B "$(BUILD)" --no-warn-unused-cli -DFOXHOUND_FOR=$(FOR) \
   -DFOXHOUND_EVAL_FILE:STRING="$(if $(EVALFILE),$$(realpath -m -- "$(EVALFILE)"))" $(CMAKE_FLAGS)
 compile = MAKEFLAGS= cmake --build "$(BUILD)" --parallel $(JOBS)
 
@@ -28,7 +28,7 @@ run:
 
 package:
 	@tools/setup/packages.sh build package
-	@$(MAKE) all
+	@$(MAKE) all FOR=anywhere
 	@cd "$(BUILD)" && cpack
 
 test:

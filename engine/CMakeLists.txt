@@ -1,5 +1,5 @@
 foxhound_library(foxhound_engine .)
-target_link_libraries(foxhound_engine PUBLIC Threads::Threads)
+target_link_libraries(foxhound_engine PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # Without OpenMP, Life runs on one thread.
 find_package(OpenMP COMPONENTS CXX)

@@ -7,10 +7,7 @@ if(FOXHOUND_EVAL_FILE)
   set(net ${FOXHOUND_EVAL_FILE})
 endif()
 if(FOXHOUND_EVAL_FILE OR EXISTS ${net})
-  # The hash makes compiler caches, which do not see the assembler's input, notice a new net.
-  file(SHA1 ${net} net_hash)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${net})
-  set_source_files_properties(chess/net.cpp PROPERTIES
-    COMPILE_DEFINITIONS "FOXHOUND_EMBEDDED_NET=\"${net}\";FOXHOUND_NET_HASH=${net_hash}"
-    SKIP_UNITY_BUILD_INCLUSION ON)
+  foxhound_embed(foxhound_eval foxhound_net ${net})
+  set_source_files_properties(chess/net.cpp PROPERTIES COMPILE_DEFINITIONS FOXHOUND_HAS_NET
+                              SKIP_UNITY_BUILD_INCLUSION ON)
 endif()

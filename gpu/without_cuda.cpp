@@ -10,7 +10,8 @@
 namespace foxhound::gpu {
 namespace {
 
-constexpr const char* kBuiltWithoutCuda = "this build has no GPU code, as it was made without CUDA";
+constexpr const char* kBuiltWithoutCuda =
+    "this build has no GPU code, as it was made without CUDA or for a machine with no card";
 
 }  // namespace
 

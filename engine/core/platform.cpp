@@ -1,5 +1,6 @@
 #include "engine/core/platform.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/file.h>
@@ -63,6 +64,12 @@ size_t ReadableFile::read_some(char* buffer, size_t capacity) const {
     if (count >= 0) return static_cast<size_t>(count);
     if (errno != EINTR) throw std::system_error(errno, std::generic_category());
   }
+}
+
+SharedLibrary::SharedLibrary(const char* name) : handle_(dlopen(name, RTLD_NOW | RTLD_LOCAL)) {}
+
+SharedLibrary::Function* SharedLibrary::function(const char* name) const {
+  return reinterpret_cast<Function*>(dlsym(handle_, name));
 }
 
 void set_environment_default(const char* name, const char* value) { setenv(name, value, 0); }

@@ -40,6 +40,21 @@ class ReadableFile {
   int descriptor_;
 };
 
+// One of the system's libraries. It stays loaded until the process ends.
+class SharedLibrary {
+ public:
+  using Function = void();
+
+  explicit SharedLibrary(const char* name);
+
+  bool is_loaded() const { return handle_ != nullptr; }
+  // Null if the library has none of that name.
+  Function* function(const char* name) const;
+
+ private:
+  void* handle_;
+};
+
 // Leaves a variable that is already set. Call before any thread starts.
 void set_environment_default(const char* name, const char* value);
 

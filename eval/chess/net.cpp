@@ -10,15 +10,7 @@
 
 #include "engine/core/input_error.hpp"
 
-#ifdef FOXHOUND_EMBEDDED_NET
-// The assembler includes the file: far quicker to build than an array literal.
-asm(".pushsection .rodata\n"
-    "foxhound_net_start: .incbin \"" FOXHOUND_EMBEDDED_NET
-    "\"\n"
-    "foxhound_net_end:\n"
-    ".popsection");
-extern "C" const char foxhound_net_start[], foxhound_net_end[];
-#endif
+extern "C" const char foxhound_net[], foxhound_net_end[];
 
 namespace foxhound::chess {
 namespace {
@@ -91,8 +83,8 @@ std::shared_ptr<const Weights> turochamp_weights() {
 }
 
 std::shared_ptr<const Weights> built_in_net() {
-#ifdef FOXHOUND_EMBEDDED_NET
-  static const auto weights = parse_net({+foxhound_net_start, +foxhound_net_end});
+#ifdef FOXHOUND_HAS_NET
+  static const auto weights = parse_net({+foxhound_net, +foxhound_net_end});
   return weights;
 #else
   return nullptr;

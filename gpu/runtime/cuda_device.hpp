@@ -1,38 +1,60 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
+#include <cstdint>
+#include <type_traits>
+#include <typeinfo>
 
 #include "gpu/runtime/device.hpp"
 
 namespace foxhound::gpu {
 
-// Throws GpuError, in a user's words where there are some.
-void check(cudaError_t status);
+// A kernel is a plain struct, which is also its own argument. It has kThreads for a block,
+// kBlocksPerMultiprocessor that must find registers at once and, for nvcc alone, run().
+//
+// A .cu file is compiled twice: by nvcc into a fatbin of the kernels that it launches, and by the
+// C++ compiler, whose code asks the driver for each by its mangled name.
+#ifdef __CUDACC__
+template <class Kernel>
+__global__ void __launch_bounds__(Kernel::kThreads, Kernel::kBlocksPerMultiprocessor)
+    run_kernel(const __grid_constant__ Kernel kernel) {
+  kernel.run();
+}
+#endif
 
-class CudaDevice final : public Device {
+// Its mangled name differs from run_kernel's only at the two ends.
+template <class Kernel>
+struct KernelName {};
+
+class CudaDevice : public Device {
  public:
-  explicit CudaDevice(int id);
-  ~CudaDevice() override;
-  CudaDevice(const CudaDevice&) = delete;
-  CudaDevice& operator=(const CudaDevice&) = delete;
+  // Returns at once, unless this is the kernel's first use: loading waits for running kernels.
+  template <class Kernel>
+  void launch(uint32_t blocks, const Kernel& kernel) {
+    launch_named(name_of<Kernel>(), blocks, Kernel::kThreads, &kernel);
+  }
 
-  // Also makes this the calling thread's device.
-  cudaStream_t stream() const;
-
-  const DeviceInfo& info() const override { return info_; }
-  size_t free_memory() override;
-  Allocation allocate(size_t bytes) override;
-  Allocation allocate_mapped(size_t bytes) override;
-  void zero(void* target, size_t bytes) override;
-  void copy(void* target, const void* source, size_t bytes) override;
-  bool is_idle() override;
-  void wait_until_idle() override;
+  // Also loads the kernel.
+  template <class Kernel>
+  int blocks_per_multiprocessor() {
+    return occupancy(name_of<Kernel>(), Kernel::kThreads);
+  }
 
  private:
-  void make_current() const;
+  template <class Kernel>
+  static const std::type_info& name_of() {
+    static_assert(std::is_trivially_copyable_v<Kernel>);
+#ifdef __CUDACC__
+    [[maybe_unused]] const auto instantiated = &run_kernel<Kernel>;
+#endif
+    return typeid(KernelName<Kernel>);
+  }
 
-  DeviceInfo info_;
-  cudaStream_t stream_ = nullptr;
+  virtual void launch_named(const std::type_info& name, uint32_t blocks, uint32_t threads,
+                            const void* argument) = 0;
+  virtual int occupancy(const std::type_info& name, uint32_t threads) = 0;
 };
+
+// For the kernels of one fatbin. Any thread may use it, one at a time. Throws GpuError.
+std::unique_ptr<CudaDevice> open_cuda_device(int id, const char* fatbin);
 
 }  // namespace foxhound::gpu

@@ -8,7 +8,7 @@
 
 namespace foxhound::gpu {
 
-// The message is one plain phrase for users, such as "no NVIDIA driver is installed".
+// The message is one plain phrase for users, such as "no NVIDIA GPU was found".
 class GpuError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -22,7 +22,7 @@ struct DeviceInfo {
   size_t memory_bytes = 0;
 };
 
-inline constexpr int kOldestComputeCapability = 80;
+inline constexpr int kOldestComputeCapability = 75;
 
 // Never empty: throws GpuError with the reason instead.
 std::vector<DeviceInfo> list_devices();

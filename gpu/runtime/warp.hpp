@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "engine/core/bits.hpp"
 #include "engine/core/lanes.hpp"
@@ -46,7 +47,7 @@ struct Warp {
 
   template <class T>
   FH_HD static T from_lane(int source, const PerLane<T>& values) {
-    return __shfl_sync(kAllLanes, values.value, source);
+    return agreed(__shfl_sync(kAllLanes, values.value, source));
   }
 
   // Each value moves `by` lanes up, and round the end.
@@ -55,16 +56,33 @@ struct Warp {
     return {__shfl_sync(kAllLanes, values.value, lane() - by)};
   }
 
-#define FH_REDUCTION(name, intrinsic)                                  \
-  template <class Value>                                               \
-  FH_HD static uint32_t name(Value value) {                            \
-    return intrinsic(kAllLanes, static_cast<uint32_t>(value(lane()))); \
+  // Compute capability 7.5 has no instruction for these.
+#if __CUDA_ARCH__ >= 800
+#define FH_ACROSS_LANES(intrinsic, combined) return intrinsic(kAllLanes, total)
+#else
+#define FH_ACROSS_LANES(intrinsic, combined)                     \
+  FH_UNROLL                                                      \
+  for (int distance = kLanes / 2; distance > 0; distance /= 2) { \
+    const T next = __shfl_xor_sync(kAllLanes, total, distance);  \
+    total = combined;                                            \
+  }                                                              \
+  return agreed(total)
+#endif
+#define FH_REDUCTION(name, intrinsic, combined)              \
+  template <class T>                                         \
+  FH_HD static T name##_own(T total) {                       \
+    FH_ACROSS_LANES(intrinsic, combined);                    \
+  }                                                          \
+  template <class Value>                                     \
+  FH_HD static uint32_t name(Value value) {                  \
+    return name##_own(static_cast<uint32_t>(value(lane()))); \
   }
-  FH_REDUCTION(reduce_or, __reduce_or_sync)
-  FH_REDUCTION(reduce_xor, __reduce_xor_sync)
-  FH_REDUCTION(reduce_add, __reduce_add_sync)
-  FH_REDUCTION(reduce_min, __reduce_min_sync)
-  FH_REDUCTION(reduce_max, __reduce_max_sync)
+  FH_REDUCTION(reduce_or, __reduce_or_sync, total | next)
+  FH_REDUCTION(reduce_xor, __reduce_xor_sync, total ^ next)
+  FH_REDUCTION(reduce_add, __reduce_add_sync, total + next)
+  FH_REDUCTION(reduce_min, __reduce_min_sync, lesser(total, next))
+  FH_REDUCTION(reduce_max, __reduce_max_sync, greater(total, next))
+#undef FH_ACROSS_LANES
 #undef FH_REDUCTION
 
   // The rest is the lane policy that engine/core/lanes.hpp describes.
@@ -93,12 +111,12 @@ struct Warp {
     for (int base = 0; base < count; base += kLanes) {
       if (base + lane() < count) most = greater(most, value(base + lane()));
     }
-    return __reduce_max_sync(kAllLanes, most);
+    return reduce_max_own(most);
   }
 
   template <class Value>
   FH_HD static int sum_of(int count, Value value) {
-    return __reduce_add_sync(kAllLanes, lane() < count ? value(lane()) : 0);
+    return reduce_add_own(lane() < count ? value(lane()) : 0);
   }
 
   template <class Test>
@@ -146,6 +164,27 @@ struct Warp {
 
  private:
   FH_HD static int lane() { return static_cast<int>(threadIdx.x % kLanes); }
+
+  // For what a shuffle gave to every lane. Before 9.0, ptxas takes only a reduction or a vote as
+  // proof that lanes agree; without proof, it checks for divergence at every later warp function.
+  template <class T>
+  FH_HD static T agreed(T value) {
+#if __CUDA_ARCH__ >= 900
+    return value;
+#else
+    static_assert(std::is_integral_v<T>);
+    if constexpr (sizeof(T) == sizeof(uint64_t)) {
+      return static_cast<T>(agreed(static_cast<uint32_t>(value)) |
+                            uint64_t{agreed(static_cast<uint32_t>(value >> 32))} << 32);
+    } else {
+#if __CUDA_ARCH__ >= 800
+      return static_cast<T>(__reduce_or_sync(kAllLanes, static_cast<uint32_t>(value)));
+#else
+      return static_cast<T>(__ballot_sync(kAllLanes, static_cast<uint32_t>(value) >> lane() & 1));
+#endif
+    }
+#endif
+  }
 };
 
 #else
@@ -245,6 +284,13 @@ FH_HD auto by_one_lane(Action action) {
   return Warp::from_lane(
       0, per_lane([&](int lane) { return lane == 0 ? action() : decltype(action()){}; }));
 }
+
+#ifdef __CUDACC__
+// Taken from one lane, to show the compiler that all lanes agree on it and on all that follows.
+__device__ __forceinline__ uint32_t this_warp_in_block() {
+  return Warp::from_lane(0, per_lane([](int /*lane*/) { return threadIdx.x / kLanes; }));
+}
+#endif
 
 // For a pointer whose origin the compiler has lost. One load that might be from a lane's own
 // memory makes it treat every later branch as divergent, which doubles the search's code.

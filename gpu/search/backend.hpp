@@ -42,11 +42,17 @@ class BackendFor : public Backend {
   template <class Use>
   static auto with_kernel(const KernelArgs& args, Use use) {
     return with_searcher(args.searcher, [&](auto kind) {
+      const auto use_with_tables = [&]<class Game>(Game game) {
+        if constexpr (decltype(kind)::value == Searcher::kPvs) {
+          if (args.has_small_tables) return use(WithSmallTables<Game>{}, kind);
+        }
+        return use(game, kind);
+      };
       if constexpr (decltype(kind)::value != Searcher::kMinimax) {
         if (args.has_usual_weights && args.service_lookups)
-          return use(typename WarpGame::Usual{}, kind);
+          return use_with_tables(typename WarpGame::Usual{});
       }
-      return use(WarpGame{}, kind);
+      return use_with_tables(WarpGame{});
     });
   }
 };

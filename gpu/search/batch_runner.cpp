@@ -33,6 +33,7 @@ class GpuBatchRunner final : public BatchRunner {
         appetite_(gpu_->capacity()),
         width_(gpu_->warp_count()) {
     copies_.reserve(appetite_);
+    if (const std::string shortage = gpu_->memory_shortage(); !shortage.empty()) notify_(shortage);
   }
 
   const std::string& device_name() const override { return device_name_; }

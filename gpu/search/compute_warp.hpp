@@ -51,7 +51,8 @@ class ComputeWarp {
 
  private:
   static constexpr bool kIsShared = kSearcher == Searcher::kSharedPvs;
-  using Port = WarpPort<kIsShared, WarpGame::kIsUsual>;
+  static constexpr bool kIsSmall = kHasSmallTables<WarpGame>;
+  using Port = WarpPort<kIsShared, WarpGame::kIsUsual, kIsSmall>;
 
   static constexpr unsigned kIdleNanoseconds = 2000;
   static constexpr int kNodesPerStep = 256;
@@ -75,7 +76,7 @@ class ComputeWarp {
   FH_HD History history() const {
     const uint32_t number = kIsShared ? block_number_ : private_memory(args_, job(), warp_);
     return {in_device_memory(args_.histories + number * History::counters_for(args_.continuation)),
-            kIsShared ? args_.continuation : PrivateSizes::of(job()).continuation};
+            kIsShared ? args_.continuation : private_sizes<kIsSmall>(args_, job()).continuation};
   }
 
   FH_HD auto searcher() const {

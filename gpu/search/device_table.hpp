@@ -15,9 +15,18 @@ FH_HD uint32_t private_memory(const KernelArgs& args, const Job& job, uint32_t w
   return job.series.exists() ? job.series.place * args.profile_count + job.profile : warp;
 }
 
+template <bool kAreSmall>
+FH_HD PrivateSizes private_sizes(const KernelArgs& args, const Job& job) {
+  const PrivateSizes wanted = PrivateSizes::of(job);
+  if (!kAreSmall) return wanted;
+  return {lesser(wanted.buckets, args.private_sizes.buckets),
+          lesser(wanted.continuation, args.private_sizes.continuation)};
+}
+
+template <bool kIsSmall>
 FH_HD DeviceTable private_table(const KernelArgs& args, const Job& job, uint32_t warp) {
   return {private_memory(args, job, warp) * args.private_sizes.buckets,
-          PrivateSizes::of(job).buckets, job.series.turn % TableEntry::kGenerations};
+          private_sizes<kIsSmall>(args, job).buckets, job.series.turn % TableEntry::kGenerations};
 }
 
 FH_HD TableBucket& bucket_in(const KernelArgs& args, DeviceTable table, uint64_t key) {

@@ -28,6 +28,8 @@ class ResidentOffload final : public GpuOffload {
       notify_("the GPU has no room for a GpuHash of " + std::to_string(options.table_mib) +
               " MiB; using " + std::to_string(mib));
     }
+    if (const std::string shortage = search_.memory_shortage(); !shortage.empty())
+      notify_(shortage);
   }
 
   const std::string& device_name() const override { return search_.device_name(); }

@@ -124,6 +124,15 @@ auto with_searcher(Searcher searcher, Use use) {
   return use(std::integral_constant<Searcher, Searcher::kMinimax>{});
 }
 
+// A game whose kernel for private jobs cuts their tables down to the memory set aside.
+template <class WarpGame>
+struct WithSmallTables : WarpGame {};
+
+template <class WarpGame>
+inline constexpr bool kHasSmallTables = false;
+template <class WarpGame>
+inline constexpr bool kHasSmallTables<WithSmallTables<WarpGame>> = true;
+
 struct KernelArgs {
   static constexpr int kMostProfiles = 2;
 
@@ -155,6 +164,7 @@ struct KernelArgs {
   DeviceProfile profiles[kMostProfiles];
   uint32_t profile_count;
   bool has_usual_weights;  // In every profile.
+  bool has_small_tables;   // Memory was short, so `private_sizes` are less than jobs may ask for.
 
   TeamRules team_rules;
   bool service_lookups = true;

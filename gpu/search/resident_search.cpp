@@ -31,9 +31,7 @@ bool ResidentSearch::accepts(const Job& job) const {
   if (job.scope == TableScope::kShared) return true;
   if (job.series.exists() ? job.series.place >= args_.series_places : args_.series_places != 0)
     return false;
-  const PrivateSizes sizes = PrivateSizes::of(job);
-  return sizes.buckets <= args_.private_sizes.buckets &&
-         sizes.continuation <= args_.private_sizes.continuation;
+  return memory_.has_tables_for(job);
 }
 
 bool ResidentSearch::has_room_for(uint32_t submissions) const {

@@ -30,6 +30,7 @@ class ResidentSearch {
   const std::string& device_name() const { return backend_->device().info().name; }
   int warp_count() const { return args_.warp_count(); }
   size_t shared_table_bytes() const { return memory_.shared_table_bytes(); }
+  std::string memory_shortage() const { return memory_.shortage(); }
   size_t capacity() const {
     return args_.series_places != 0 ? args_.series_places : args_.ring_size * 3 / 4;
   }

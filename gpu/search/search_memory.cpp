@@ -8,6 +8,8 @@ namespace {
 
 constexpr uint32_t kSharedContinuation = 1 << 17;
 constexpr size_t kSmallestSharedTable = 1 << 20;
+// A warp's other memory is larger than this, so there is little to gain below it.
+constexpr size_t kSmallestPrivateTable = 16 << 10;
 
 // Hands out pieces of one allocation. With a null base it only measures.
 class Carver {
@@ -36,7 +38,7 @@ SearchMemory::SearchMemory(Backend& backend, const MemoryWishes& wishes) : backe
   args_.continuation = kSharedContinuation;
   if (wishes.largest_private_job) {
     args_.searcher = searcher_for(*wishes.largest_private_job);
-    args_.private_sizes = PrivateSizes::of(*wishes.largest_private_job);
+    args_.private_sizes = wished_sizes_ = PrivateSizes::of(*wishes.largest_private_job);
     args_.continuation = args_.private_sizes.continuation;
   }
   args_.profile_count = wishes.profiles.size();
@@ -66,19 +68,52 @@ SearchMemory::SearchMemory(Backend& backend, const MemoryWishes& wishes) : backe
 void SearchMemory::fit_to_device(const MemoryWishes& wishes) {
   // Leaves room for other programs, and keeps bucket numbers within 32 bits.
   const size_t budget = std::min(backend_.device().free_memory() / 4 * 3, size_t{120} << 30);
-  args_.block_count = std::min(backend_.resident_blocks(args_), SplitQueue::kMostBlocks);
+  args_.block_count = wished_blocks_ =
+      std::min(backend_.resident_blocks(args_), SplitQueue::kMostBlocks);
   for (size_t table = std::min(wishes.shared_table_bytes, budget);;) {
     args_.shared_buckets = static_cast<uint32_t>(table / sizeof(TableBucket));
     const size_t needed = lay_out(nullptr, wishes);
     if (needed <= budget && args_.block_count > 0) return;
-    if (table > kSmallestSharedTable && table > needed / 8) {
+    if (table > kSmallestSharedTable) {
       table = std::max(table / 2, kSmallestSharedTable);
+    } else if (halve_private_tables()) {
+      args_.has_small_tables = true;
     } else if (args_.block_count > 1) {
       args_.block_count = args_.block_count * 3 / 4;
     } else {
       throw GpuError("the GPU's memory is full");
     }
   }
+}
+
+// Halves the larger of a job's hash table and its continuation history.
+bool SearchMemory::halve_private_tables() {
+  PrivateSizes& sizes = args_.private_sizes;
+  const size_t table_bytes = sizes.buckets * sizeof(TableBucket);
+  const size_t history_bytes = sizes.continuation * sizeof(int16_t);
+  if (std::max(table_bytes, history_bytes) <= kSmallestPrivateTable) return false;
+  (table_bytes > history_bytes ? sizes.buckets : sizes.continuation) /= 2;
+  args_.continuation = sizes.continuation;
+  return true;
+}
+
+bool SearchMemory::has_tables_for(const Job& job) const {
+  const PrivateSizes sizes = PrivateSizes::of(job);
+  return sizes.buckets <= wished_sizes_.buckets && sizes.continuation <= wished_sizes_.continuation;
+}
+
+std::string SearchMemory::shortage() const {
+  std::string text;
+  if (args_.has_small_tables) {
+    const size_t bytes = args_.private_sizes.buckets * sizeof(TableBucket);
+    text = "each search has a smaller history and a table of " + std::to_string(bytes >> 10) +
+           " KiB, and results can differ from the CPU's";
+  }
+  if (args_.block_count < wished_blocks_) {
+    text += (text.empty() ? "only " : "; only ") + std::to_string(args_.block_count) + " of " +
+            std::to_string(wished_blocks_) + " multiprocessors work";
+  }
+  return text.empty() ? text : "the GPU's memory is short, so " + text;
 }
 
 size_t SearchMemory::lay_out(std::byte* base, const MemoryWishes& wishes) {

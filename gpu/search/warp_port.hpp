@@ -28,7 +28,7 @@ struct Message {
 
 // A compute warp's side of Pvs's Port. Table traffic goes in the mailbox to the service warp.
 // The usual kernel is the one for a game's usual weights and the service warp's lookups.
-template <bool kIsShared, bool kIsUsual>
+template <bool kIsShared, bool kIsUsual, bool kIsSmall>
 class WarpPort {
  public:
   static constexpr bool kHasTeams = kIsShared;
@@ -45,7 +45,7 @@ class WarpPort {
         defer_depth_(submission.team != 0 ? args.team_rules.defer_depth : Depth::kMax + 8) {}
 
   FH_HD DeviceTable table() const {
-    return kIsShared ? shared_table(args_) : private_table(args_, job_, warp_);
+    return kIsShared ? shared_table(args_) : private_table<kIsSmall>(args_, job_, warp_);
   }
 
   // Before a job's first node, and after the last of one in a series, whose next job may run on

@@ -378,6 +378,34 @@ TEST_F(Faults, ShortMemoryShrinksTheTableAndNoMemoryIsAnError) {
       GpuError);
 }
 
+TEST_F(Faults, ShortMemoryShrinksPrivateTablesAndKeepsEveryMultiprocessor) {
+  std::vector<Job> jobs = random_jobs(game_, 40, JobKind::kSelective, 60, 200);
+  const std::vector<JobResult> expected = run_jobs(*open_cpu_runner(game_, {Profile{}}, 1), jobs);
+  const Job largest = job_for(GameRecord(game_.rules()), JobKind::kSelective, 14);
+  const auto open = [&](size_t memory_bytes) {
+    return open_batch_runner(open_host_backend(game_, {.memory_bytes = memory_bytes}), game_,
+                             {Profile{}}, {{}, largest}, notify_);
+  };
+  auto runner = open(48 << 20);
+  ASSERT_EQ(messages_.size(), 1);
+  EXPECT_TRUE(messages_[0].ends_with("KiB, and results can differ from the CPU's")) << messages_[0];
+  // Jobs whose own tables are no larger do not notice.
+  expect_same_results(run_jobs(*runner, jobs), expected);
+
+  // These ask for the largest tables, and are soon over.
+  const GameRecord mate = game_at(game_.rules(), "7k/8/6K1/8/8/8/8/R7 w - -");
+  jobs.assign(70, job_for(mate, JobKind::kSelective, 12));
+  const std::vector<JobResult> results = run_jobs(*runner, jobs);
+  expect_same_results(results, std::vector<JobResult>(jobs.size(), results[0]));
+  EXPECT_TRUE(is_proven_win(results[0].score));
+  EXPECT_EQ(runner->counts().cpu_jobs, 0);
+
+  // Only when the tables can shrink no further do multiprocessors go, and then not in silence.
+  for (size_t bytes = 48 << 20; !messages_.back().ends_with("only 1 of 2 multiprocessors work");)
+    open(bytes = bytes * 3 / 4);
+  EXPECT_NE(messages_.back().find("a table of 16 KiB"), std::string::npos) << messages_.back();
+}
+
 TEST_F(Faults, APositionWithTooManyMenGoesToTheCpu) {
   const GameRecord crowded =
       game_at(game_.rules(), "rnbqkbnr/pppppppp/2pppp2/8/8/2PPPP2/PPPPPPPP/RNBQKBNR w KQkq -");

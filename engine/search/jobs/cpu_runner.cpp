@@ -20,11 +20,14 @@ class JobMemory {
     const PrivateSizes sizes = PrivateSizes::of(job);
     const size_t counter_count = History::counters_for(sizes.continuation);
     SeriesMemory adopted = std::exchange(adopted_, {});
-    if (!job.series.starts_empty() && adopted.buckets.size() >= sizes.buckets) {
+    // A GPU that is short of memory has smaller tables, which are no use here.
+    if (!job.series.starts_empty() && adopted.buckets.size() >= sizes.buckets &&
+        adopted.counters.size() >= counter_count) {
       table_.assign(adopted.buckets.data(), sizes.buckets);
       counters_ = std::move(adopted.counters);
       counters_.resize(counter_count);
-    } else if (job.series.starts_empty() || counters_.size() != counter_count) {
+    } else if (job.series.starts_empty() || !adopted.buckets.empty() ||
+               counters_.size() != counter_count) {
       table_.reset(sizes.buckets);
       counters_.assign(counter_count, 0);
     }
