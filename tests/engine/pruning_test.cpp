@@ -11,8 +11,7 @@
 namespace foxhound {
 namespace {
 
-const Tunables kTunables;
-const Tuned kTuned(&kTunables);
+constexpr Tunables kUsualTunables;
 
 struct Child {
   Move move;
@@ -189,7 +188,7 @@ TEST(Pruning, ANullMoveCutsOffOnlyAboveBetaAndDeepOnesAreVerified) {
   EXPECT_EQ(NODES_WHERE(is_cut(node) && node.value && node.value < node.given.window.beta), 0);
   EXPECT_EQ(NODES_WHERE(is_cut(node) && node.value && is_win(*node.value)), 0);
   EXPECT_GT(NODES_WHERE(node.passed() && node.ends_in(Phase::kMain)), 0);
-  const int deep = kTuned.nmp_verification_depth();
+  const int deep = kUsualTunables.nmp_verification_depth;
   EXPECT_EQ(NODES_WHERE(is_cut(node) && plies(node.searched_depth()) >= deep), 0);
 }
 
@@ -222,7 +221,7 @@ TEST(Pruning, OnlyANodeWithoutATableMoveReducesItself) {
            node.searched_depth() < node.given.depth;
   };
   EXPECT_EQ(NODES_WHERE(is_reduced(node) && node.left.entry.move() != Move::kNone), 0);
-  EXPECT_TRUE(NODES_WHERE(is_reduced(node)) > 0 || kTuned.iir_depth() > 10);
+  EXPECT_TRUE(NODES_WHERE(is_reduced(node)) > 0 || kUsualTunables.iir_depth > 10);
 }
 
 TEST(Pruning, NoMoveIsSkippedAtTheRootOrBeforeAMateIsClaimed) {
