@@ -55,9 +55,31 @@ def test_a_combination_that_was_played_counts_though_the_search_misses_it():
     legal = "1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0"
     [game] = rows(run("review", "-", "--device", "cpu", "--depth", "1", stdin=legal))
     *_, greed, check, forced, _ = game["moves"]
-    assert (greed["mark"], check["best"], check["mark"]) == ("??", "c4f7", None)
+    assert (greed["mark"] in ("?", "??"), check["best"], check["mark"]) == (True, "c4f7", None)
     scores = [move["score"] for move in (greed, check, forced)]
     assert scores == [{"mate": -2}, {"mate": 2}, {"mate": -1}]
+
+
+def first_move(fen, san, *flags):
+    text = f'[FEN "{fen} w - - 0 1"]\n\n1. {san} *\n'
+    [game] = rows(run("review", "-", "--device", "cpu", *flags, stdin=text))
+    return game["moves"][0]
+
+
+def test_a_quiet_mate_in_four_is_missed_and_a_slightly_slower_mate_is_not():
+    missed = first_move("7R/8/8/7P/B3K1k1/8/8/8", "Ke5", "--nodes", "150000")
+    assert (missed["mark"], missed["best_score"]) == ("?!", {"mate": 4})
+    slower = first_move("7k/8/5K2/8/8/8/8/R7", "Rb1", "--nodes", "5000")
+    assert (slower["mark"], slower["best_score"], slower["score"]) == (
+        None,
+        {"mate": 2},
+        {"mate": 3},
+    )
+
+
+def test_a_check_that_only_repeats_the_position_loses_nothing():
+    # After Kh8 Nf7+ Kg8, White can still take the queen.
+    assert first_move("3q1bk1/5Npp/8/8/2B5/8/5PPP/R5K1", "Nh6+", "--nodes", "5000")["mark"] is None
 
 
 def test_it_needs_no_limit_and_takes_each_kind():

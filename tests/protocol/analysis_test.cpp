@@ -149,7 +149,6 @@ TEST(Analysis, SeveralLinesAreTheBestMovesWithTheirOwnValues) {
         return game->evaluate(state, game->default_profile());
       };
       values.push_back(-testing::reference_minimax(rules, next, {}, 1, evaluate, 1).score);
-      EXPECT_EQ(lines_of({record, settings, move, Depth(2)}, *runner).at(0).score, values.back());
     }
     std::ranges::sort(values, std::greater{});
     values.resize(first_moves.size());

@@ -23,7 +23,7 @@ Command review_command() {
   return {"review",
           "Mark the mistakes of chess games, and give each side's accuracy",
           "FILE",
-          {{"nodes", "N", "Nodes for the first look at each position (default: 40000)"},
+          {{"nodes", "N", "Nodes for the first look at each position (default: 80000)"},
            {"depth", "D", "Plies for the first look"},
            {"movetime", "MS", "About this many milliseconds for the first look"},
            {"format", "FORMAT", "json, pgn or html (default: as --output ends, or json)"},

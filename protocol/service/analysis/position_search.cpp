@@ -10,17 +10,10 @@ PositionSearch::PositionSearch(const GameRecord& game, const AnalysisSettings& s
   rivals_ = multi_pv_.rivals(ranking_);
 }
 
-PositionSearch::PositionSearch(const GameRecord& game, const AnalysisSettings& settings, Move move,
-                               Depth depth)
-    : game_(game), settings_(settings), depth_(depth), multi_pv_({move}, 1), rivals_{move} {
-  if (settings.tablebase != nullptr) ranking_ = settings.tablebase->rank_moves(game, {});
-}
-
 void PositionSearch::next_job(Job& job) {
   job = settings_.pattern;
   job.state = game_.state();
   job.drawing_keys = game_.drawing_keys();
-  job.depth = depth_;
   job.scope = TableScope::kPrivate;
   has_job_ = false;
   if (rivals_.empty()) return;

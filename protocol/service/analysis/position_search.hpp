@@ -22,8 +22,6 @@ class PositionSearch {
  public:
   // Both must outlive it.
   PositionSearch(const GameRecord& game, const AnalysisSettings& settings);
-  // Searches one legal move alone, so that its line has this depth.
-  PositionSearch(const GameRecord& game, const AnalysisSettings& settings, Move move, Depth depth);
 
   // Whether next_job may be called. If not, take() may change that.
   bool has_job() const { return has_job_; }
@@ -36,7 +34,6 @@ class PositionSearch {
  private:
   const GameRecord& game_;
   const AnalysisSettings& settings_;
-  Depth depth_ = settings_.pattern.depth;
   RootRanking ranking_;
   MultiPv multi_pv_{{}, 0};   // With no moves where one plain job will do.
   std::vector<Move> rivals_;  // For the next line, and in no job yet.

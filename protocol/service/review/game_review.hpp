@@ -1,33 +1,45 @@
-// The searches that review one game. They go in rounds:
+// The searches that review one game. They go in rounds, each chosen from what is known by then:
 //   1. Every position gets a first look.
-//   2. Where a move seems to lose something, or a mate may be near, its position gets a deep one.
-//   3. If another move is still best, the one played is searched to the same depth. If it is
-//      best but the game went on to refute it, the next best is sought.
-//   4. For puzzles, the positions around a mistake get a second line.
-// Only the third round gives marks.
+//   2. The positions around a move that seems to lose something get a deep one, and short mates
+//      are sought.
+//   3. While the game's budget lasts, those around the most doubtful marks get a deeper one.
+//   4. Before a mark, the best move is played too, and searched to the same depth as the other.
+//   5. For puzzles, the positions around a mistake get a second line.
 #pragma once
 
+#include <array>
+#include <bitset>
 #include <deque>
 
-#include "protocol/service/analysis/analysis_feed.hpp"
 #include "protocol/service/analysis/position_search.hpp"
-#include "protocol/service/review/reviewed_game.hpp"
+#include "protocol/service/review/findings.hpp"
 
 namespace foxhound {
 
-inline constexpr uint64_t kUsualReviewNodes = 40'000;
+inline constexpr uint64_t kUsualReviewNodes = 80'000;
 
 struct ReviewSettings {
-  // `search` is for the first round.
+  enum Look {
+    kFirst,
+    kDeep,
+    kDeeper,
+    kBestMove,  // Of the position after it.
+    kQuickMate,
+    kMate,
+    kDefence,  // Whether the side to move is mated soon.
+    kRivals,   // The best two moves, where the game refutes the best.
+    kPuzzle,
+    kLooks
+  };
+
+  // `search` is for the first look.
   ReviewSettings(const GameModule& reviewed, const AnalysisSettings& search, bool wants_puzzles);
 
-  const Job& largest_job() const { return played.pattern; }
+  bool gives_marks() const { return looks[kFirst].pattern.kind == JobKind::kSelective; }
+  Job largest_job() const;
 
   const GameModule& game;
-  AnalysisSettings first;
-  AnalysisSettings deep;
-  AnalysisSettings played;
-  AnalysisSettings rivals;
+  std::array<AnalysisSettings, kLooks> looks;
   bool finds_puzzles;
 };
 
@@ -43,38 +55,36 @@ class GameReview {
   void take(size_t job_id, const JobResult& result);
   bool is_done() const { return searches_.empty(); }
 
-  const std::vector<ReviewedMove>& moves() const { return moves_; }
+  const std::vector<ReviewedMove>& moves() const { return findings_.moves(); }
   uint64_t nodes() const { return nodes_; }
 
  private:
-  enum class Round { kFirst, kDeep, kPlayed, kPuzzles, kOver };
+  using Look = ReviewSettings::Look;
 
   struct Search {
     size_t ply;
+    Look look;
+    std::unique_ptr<GameRecord> aside;  // The position, if it is not the game's.
     PositionSearch jobs;
   };
 
-  const GameRecord& position(size_t ply) const { return positions_[ply].entry.game.value(); }
-  ExpectedPoints scale_at(size_t ply) const { return {settings_.game, position(ply).state()}; }
-
+  GameRecord after_best_move(size_t ply) const;
+  // Unless the position has had that look.
+  void order(size_t ply, Look look);
   void end_round();
-  void take_first_look(const std::vector<Search>& done);
-  void take_deep_look(size_t ply, const SearchLine& best);
-  void take_played(size_t ply, const std::vector<SearchLine>& lines);
-  void take_rivals(size_t ply, const std::vector<SearchLine>& lines);
-  void set_scores(size_t ply, SearchLine best, SearchLine played);
-  bool is_forced(size_t ply) const;
-  bool are_far_apart(size_t ply, Score one, Score other) const;
-  SearchLine with_hindsight(size_t ply, SearchLine played) const;
-  bool deserves_deep_look(size_t ply, Score after_move) const;
+  void take_search(const Search& search);
+  void take_puzzle(size_t ply, const std::vector<SearchLine>& lines);
+
+  void seek_mates();
+  void look_at_suspects();
+  void look_at_doubts();
+  void confirm_marks();
   void seek_puzzles();
 
-  std::span<const AnalysisItem> positions_;
   const ReviewSettings& settings_;
-  std::vector<ReviewedMove> moves_;
-  // A move's score, where the moves after it show what the first look overlooked.
-  std::vector<std::optional<Score>> hindsight_;
-  Round round_ = Round::kFirst;
+  Findings findings_;
+  std::vector<std::bitset<ReviewSettings::kLooks>> looks_taken_;  // By position.
+  double budget_;                                                 // In first looks.
   std::vector<Search> searches_;
   std::deque<size_t> ready_;  // The searches that have a job.
   size_t unfinished_ = 0;

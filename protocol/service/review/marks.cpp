@@ -24,7 +24,6 @@ double ExpectedPoints::operator()(Score score) const {
 }
 
 bool misses_mate(Score best, Score played) {
-  constexpr int kLongestPlainMate = 5;
   if (!is_win(best) || moves_to_end(best) > kLongestPlainMate) return false;
   // A slower mate is as good, unless it is too long to see or the game could have ended at once.
   const int allowed = moves_to_end(best) == 1 ? 1 : kLongestPlainMate;

@@ -15,7 +15,7 @@ struct MarkInfo {
 };
 
 inline constexpr MarkInfo kMarkInfos[] = {{0, "", "", ""},
-                                          {0.09, "?!", "$6", "Inaccuracy"},
+                                          {0.07, "?!", "$6", "Inaccuracy"},
                                           {0.14, "?", "$2", "Mistake"},
                                           {0.25, "??", "$4", "Blunder"}};
 
@@ -31,6 +31,8 @@ class ExpectedPoints {
  private:
   double even_lead_;  // The score at which the engine wins half its games.
 };
+
+inline constexpr int kLongestPlainMate = 5;  // In moves.
 
 // These take the scores of the best move and of the one played.
 bool misses_mate(Score best, Score played);
