@@ -21,14 +21,19 @@ struct Change {
     const Bitboard changed = (before.pieces(kWhite) ^ now.pieces(kWhite)) |
                              (before.pieces(kBlack) ^ now.pieces(kBlack)) |
                              (before.pieces(kKing) ^ now.pieces(kKing));
-    for (Bitboard squares = changed & before.occupied(); squares != 0;)
-      removed[removed_count++] = take_placement(before, squares);
-    for (Bitboard squares = changed & now.occupied(); squares != 0;)
-      added[added_count++] = take_placement(now, squares);
+    Bitboard left = changed & before.occupied();
+    Bitboard arrived = changed & now.occupied();
+    removed_count = count_bits(left);
+    added_count = count_bits(arrived);
+    // Junk past the counts costs less than branches would.
+    constexpr Bitboard kAny = bit(Square(63));
+    for (int i = 0; i < 2; ++i, left &= left - 1, arrived &= arrived - 1) {
+      removed[i] = placement_on(before, first_square(left | kAny));
+      added[i] = placement_on(now, first_square(arrived | kAny));
+    }
   }
 
-  static int take_placement(const Position& position, Bitboard& squares) {
-    const Square square = take_first_square(squares);
+  static int placement_on(const Position& position, Square square) {
     return placement(position.piece_on(square), square);
   }
 };

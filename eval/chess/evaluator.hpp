@@ -39,7 +39,8 @@ class Evaluator {
   static Score piece_square(const Position& position) {
     PieceSquareSum sum{};
     for (Bitboard men = position.occupied(); men != 0;) {
-      const PieceSquareSum term = piece_square_term(Change::take_placement(position, men));
+      const PieceSquareSum term =
+          piece_square_term(Change::placement_on(position, take_first_square(men)));
       sum.packed += term.packed;
       sum.phase += term.phase;
     }

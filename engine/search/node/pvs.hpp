@@ -89,10 +89,9 @@ class Pvs {
     if (!is_leaf) port_.request(node.key);
     node.set(Frame::kInCheck, board().in_check());
 
-    // A warp evaluates while it waits for the table. A CPU waits less, and may not need to.
-    if constexpr (Lanes::kIsWarp) evaluate(is_leaf);
+    // The wait for the table costs more than the evaluations that it would save.
+    evaluate(is_leaf);
     if (!is_leaf && probe_table()) return Step::kReturn;
-    if constexpr (!Lanes::kIsWarp) evaluate(is_leaf);
     if (rarely(is_leaf))
       return leave_with(walk_.unless_finished(is_drawn ? Score::kDraw : node.static_eval));
 
@@ -356,6 +355,7 @@ class Pvs {
     if (threshold == kNoExchange) return false;
     if constexpr (HasNoisyMoves<G>) {
       if (threshold != selectivity::kAnyExchange &&
+          !(threshold <= 0 && is_out_of_reach(ranked.move())) &&
           !board().exchange_gains(ranked.move(), threshold)) {
         // A noisy move that loses its exchange comes again, after the quiet ones.
         if (rarely(ranked.band() == RankedMove::kNoisy && node().phase != Phase::kQuiescence))
@@ -364,6 +364,13 @@ class Pvs {
       }
     }
     return true;
+  }
+
+  // Whether the move surely starts no exchange.
+  FH_HD bool is_out_of_reach([[maybe_unused]] Move move) {
+    if constexpr (HasThreats<G>)
+      return wants_quiet_moves() && G::pressure(move, {}, walk_.here().threats).kind == 0;
+    return false;
   }
 
   // These two give what the move must gain in its exchange. Until some move avoids a loss they

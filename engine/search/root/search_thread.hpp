@@ -59,7 +59,7 @@ class SearchThread {
   Tunables tunables_;
   std::unique_ptr<Worker> worker_;
   std::unique_ptr<CpuStack> stack_;
-  std::vector<int16_t> counters_;
+  std::vector<int16_t, HugePageAllocator<int16_t>> counters_;
   WorkerLinks links_;
   OffloadLink* team_ = nullptr;
 
