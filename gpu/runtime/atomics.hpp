@@ -138,6 +138,17 @@ FH_HD T fetch_max(T& word, Same<T> value) {
 #endif
 }
 
+// Adds one, modulo `period`.
+FH_HD uint32_t count_round(uint32_t& word, uint32_t period) {
+#ifdef __CUDA_ARCH__
+  return atomicInc(&word, period - 1);
+#else
+  uint32_t old = load_fresh(word);
+  while (compare_exchange(word, old, (old + 1) % period) != old) old = load_fresh(word);
+  return old;
+#endif
+}
+
 // Reads a word of shared memory by an atomic, which is what racecheck accepts as intended.
 template <class T>
 FH_HD T peek(T& word) {

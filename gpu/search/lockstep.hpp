@@ -5,7 +5,7 @@
 
 namespace foxhound::gpu {
 
-inline constexpr uint32_t kLockstepWarps = 16;
+inline constexpr uint32_t kLockstepWarps = 24;
 
 // Holds the warps of one group until all have come. Host lanes take turns, and so never wait.
 struct LockstepBarrier {
@@ -15,7 +15,7 @@ struct LockstepBarrier {
   FH_HD void operator()([[maybe_unused]] uint32_t group) const {
 #ifdef __CUDA_ARCH__
     // Warps come by several instructions, which compute-sanitizer allows only in this form.
-    asm volatile("barrier.sync %0, %1;" ::"r"(1 + group % kBarriers), "n"(kLockstepWarps * kLanes));
+    asm volatile("barrier.sync %0, %1;" ::"r"(1 + group), "n"(kLockstepWarps * kLanes));
 #endif
   }
 };
@@ -24,11 +24,13 @@ struct LockstepBarrier {
 // warps come first, so none waits for a slow one. Idle warps must keep coming, to fill lockstep
 // groups.
 struct Lockstep {
-  uint32_t arrivals;
+  static constexpr uint32_t kSeats = LockstepBarrier::kBarriers * kLockstepWarps;
+
+  uint32_t arrivals;  // Modulo kSeats.
 
   template <class Barrier = LockstepBarrier>
   FH_HD void join(Barrier wait = {}) {
-    wait(by_one_lane([&] { return fetch_add(arrivals, 1); }) / kLockstepWarps);
+    wait(by_one_lane([&] { return count_round(arrivals, kSeats); }) / kLockstepWarps);
   }
 
   // Joins only a group that others have begun. False if there is none.
@@ -36,7 +38,7 @@ struct Lockstep {
   FH_HD bool fill(Barrier wait = {}) {
     const uint32_t seen = by_one_lane([&] { return peek(arrivals); });
     if (seen % kLockstepWarps == 0) return false;
-    if (by_one_lane([&] { return compare_exchange(arrivals, seen, seen + 1); }) == seen)
+    if (by_one_lane([&] { return compare_exchange(arrivals, seen, (seen + 1) % kSeats); }) == seen)
       wait(seen / kLockstepWarps);
     return true;
   }

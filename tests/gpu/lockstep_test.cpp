@@ -36,11 +36,11 @@ struct ThreadBarrier {
 TEST(LockstepTest, GroupsNeverMixAndWarpsThatStopLeaveNoneWaiting) {
   constexpr int kWarps = 31;
   Random random(1);
-  // The count is kept from slice to slice, and wraps.
-  Lockstep lockstep{0U - 4 * kLockstepWarps};
+  // The count is kept from slice to slice.
+  Lockstep lockstep{0};
   for (int slice = 0; slice < 20; ++slice) {
     std::array<ThreadBarrier, LockstepBarrier::kBarriers> barriers;
-    const auto wait = [&](uint32_t group) { barriers[group % barriers.size()].wait(group); };
+    const auto wait = [&](uint32_t group) { barriers.at(group).wait(group); };
     std::atomic<int> stopped = 0;
     const auto all_have_stopped = [&] {
       std::this_thread::yield();
