@@ -83,23 +83,25 @@ def test_records_decode_to_the_positions_of_the_text_export(sample, shape):
         assert float(batch.targets[row]) == pytest.approx(for_mover, abs=1e-5)
 
 
+@pytest.mark.parametrize("limit", [1, 0.1])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_steps_equal_autograd_with_adamw(sample, shape):
+def test_steps_equal_autograd_with_adamw(sample, shape, limit):
     (records, lines), net = sample, busy_net(shape)
     decoder = Decoder(net, 0.3)
     batch = decoder(records)
     values = net.values.clone().requires_grad_()
     outputs = plain_outputs(Net(shape, values), [fen for fen, _, _ in lines])
-    loss = (((1 + outputs.tanh()) / 2 - batch.targets) ** 2).mean()
-    loss.backward()
+    expected = (1 + outputs.tanh()) / 2
+    loss = ((expected - batch.targets) ** 2).mean()
+    (2 * torch.nn.functional.huber_loss(expected, batch.targets, delta=limit)).backward()
 
-    gradient, own_loss = backward(net, batch)
+    gradient, own_loss = backward(net, batch, limit)
     assert float(own_loss) == pytest.approx(loss.item(), rel=1e-3)
     error = gradient / gradient_scale(len(records)) - values.grad
     assert error.norm() < 0.03 * values.grad.norm()  # Units exactly at 1 may fall either way.
 
-    torch.optim.AdamW([values], lr=0.001, weight_decay=0.01).step()
-    Stepper(net, decoder, len(records)).step(records, torch.arange(len(records)), 0.001)
+    torch.optim.AdamW([values], lr=0.001, weight_decay=0.05).step()
+    Stepper(net, decoder, len(records), limit).step(records, torch.arange(len(records)), 0.001)
     steep = values.grad.abs() > 1e-5  # Elsewhere the place of epsilon matters.
     assert torch.isclose(net.values[steep], values[steep], atol=1e-4).float().mean() > 0.995
 

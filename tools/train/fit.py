@@ -39,6 +39,7 @@ class FitSettings:
     learning_rate: float = 1e-3
     wdl: float = 0.1
     lookahead: float = 1
+    error_limit: float = 1
     device: str = "auto"
     cuda_graph: bool = True
     seed: int = 0
@@ -95,7 +96,8 @@ def rate_share(step: int, progress: float) -> float:
 
 
 def make_stepper(net: Net, settings: FitSettings) -> Stepper:
-    stepper = Stepper(net, Decoder(net, settings.wdl, settings.lookahead), settings.batch_size)
+    decoder = Decoder(net, settings.wdl, settings.lookahead)
+    stepper = Stepper(net, decoder, settings.batch_size, settings.error_limit)
     if net.values.is_cuda and settings.cuda_graph:
         stepper.capture_graph()
     return stepper

@@ -53,13 +53,14 @@ def gradient_scale(positions: int) -> float:
     return min(8.0 * positions, 65536.0)
 
 
-def backward(net: Net, batch: Batch) -> tuple[Tensor, Tensor]:
-    """The gradient, laid out as `net.values`, and the mean squared error."""
+def backward(net: Net, batch: Batch, error_limit: float = 1) -> tuple[Tensor, Tensor]:
+    """The gradient of Huber's loss, laid out as `net.values`, and the mean squared error."""
     shape, dtype = net.shape, batch.inputs.dtype
     layers = forward(net, batch)
     errors = errors_of(layers.outputs, batch)
     slopes = 1 - torch.tanh(layers.outputs).square()
-    by_output = errors * slopes * (gradient_scale(len(errors)) / len(errors))
+    limited = errors.clamp(-error_limit, error_limit)
+    by_output = limited * slopes * (gradient_scale(len(errors)) / len(errors))
     by_row = by_output[batch.positions].to(dtype)
     by_output_row = _one_hot(batch.output_rows, 2 * MAX_BUCKETS) * by_row
     output_weights = by_output_row @ (layers.clipped * layers.clipped)

@@ -14,15 +14,16 @@ from .net import WEIGHT_LIMIT, Net
 MOMENTUM = 0.9
 VARIANCE_MOMENTUM = 0.999
 EPSILON = 1e-8
-WEIGHT_DECAY = 0.01
+WEIGHT_DECAY = 0.05
 # What a king bucket adds to the factoriser has far fewer positions behind it.
-KING_BUCKET_DECAY = 0.2
+KING_BUCKET_DECAY = 1.0
 
 
 class Stepper:
     """AdamW on `net`, in place. Every tensor keeps its address, so a CUDA graph can replay it."""
 
-    def __init__(self, net: Net, decoder: Decoder, batch_size: int) -> None:
+    def __init__(self, net: Net, decoder: Decoder, batch_size: int, error_limit: float = 1) -> None:
+        self._error_limit = error_limit
         self.net = net
         self.decoder = decoder
         self.batch_size = batch_size
@@ -73,7 +74,8 @@ class Stepper:
 
     def _update(self) -> None:
         values = self.net.values
-        gradient, loss = backward(Net(self.net.shape, values), self.decoder(self._records))
+        batch = self.decoder(self._records)
+        gradient, loss = backward(Net(self.net.shape, values), batch, self._error_limit)
         self._loss_sum.add_(loss)
         self._mean.lerp_(gradient, 1 - MOMENTUM)
         self._variance.lerp_(gradient * gradient, 1 - VARIANCE_MOMENTUM)

@@ -19,8 +19,7 @@ from .files import InputError, replace_file
 from .fit import FitSettings, choose_device, make_stepper, starting_net, train
 from .stepper import Stepper
 
-FEEDERS = "0,0,0,0"  # A quarter of the card for each of four threads.
-VISITS = 4  # To each position, on average. Ten fitted the games and played worse.
+VISITS = 12  # To each position, on average.
 # With fewer positions in hand, a full learning rate would make the net forget more than it learns.
 POSITIONS_FOR_FULL_RATE = 100_000_000
 
@@ -31,7 +30,7 @@ class StreamSettings(EngineSettings):
     start: Path | None = None
     nodes: int = 400
     td_lambda: float = 0.85
-    play_seconds: float = 60
+    play_seconds: float = 300
     window: int = 12
     match_games: int = 1000
     match_nodes: int = 1000
@@ -41,7 +40,7 @@ class Games:
     """The engine's `selfplay stream`, whose games go on from round to round."""
 
     def __init__(self, settings: StreamSettings, device: torch.device, seed: int) -> None:
-        where = flags(device="gpu", gpu_id=FEEDERS) if device.type == "cuda" else []
+        where = flags(device="gpu") if device.type == "cuda" else []
         how = [*flags(nodes=settings.nodes, seed=seed), f"--lambda={settings.td_lambda}"]
         self._process = subprocess.Popen(
             settings.command("selfplay", "stream", *how, *where),

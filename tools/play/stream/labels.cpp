@@ -38,6 +38,9 @@ void append_labelled(const PlayedGame& game, const chess::Net& net, double lambd
     ahead = std::lerp(expectation_of(ply.score, scale), -ahead, lambda);
     if (is_proven(ply.score) || position.in_check() || position.facts(ply.move).noisy) continue;
     TrainingRecord record = TrainingRecord::of(position, ply.score, game.result);
+    // Such a game may only have been cut short.
+    if (game.ending != Ending::kByRule && game.result == GameResult::kDraw)
+      record.half_points = TrainingRecord::kNoResult;
     record.lookahead = static_cast<int16_t>(score_expecting(ahead, scale) - ply.score);
     records.append(reinterpret_cast<const char*>(&record), sizeof record);
   }

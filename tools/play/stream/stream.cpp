@@ -12,7 +12,6 @@
 #include "tools/play/stream/start_positions.hpp"
 
 namespace foxhound {
-namespace {
 
 // Lets games go on through a change of runner.
 class ReplaceableRunner final : public JobRunner {
@@ -58,8 +57,6 @@ class ReplaceableRunner final : public JobRunner {
   std::deque<JobResult> kept_;
 };
 
-}  // namespace
-
 // A thread that plays its runner's games, and sleeps inside them between rounds.
 class TrainingStream::Feeder final : public Organiser {
  public:
@@ -74,13 +71,14 @@ class TrainingStream::Feeder final : public Organiser {
     weights_ = profile.weights;
     runner_.use(open_(profile, player_));
     const int scale = net().scale(24);
-    const Adjudication to_the_end{.max_plies = 500};
-    adjudicated_ = {.win_plies = 4,
-                    .win_score = 2 * scale,
-                    .draw_plies = 10,
+    const Adjudication to_the_end{.max_plies = 300};
+    // Decided positions and long shuffles teach little, and the labels need no result.
+    adjudicated_ = {.win_plies = 3,
+                    .win_score = scale * 5 / 4,
+                    .draw_plies = 8,
                     .draw_score = scale / 32,
                     .draw_after = 60,
-                    .max_plies = to_the_end.max_plies,
+                    .max_plies = 130,
                     .opening_limit = scale};
     played_out_ = endings_ = to_the_end;
     played_out_.opening_limit = scale;
@@ -103,9 +101,9 @@ class TrainingStream::Feeder final : public Organiser {
 
   std::optional<GameOrder> next_game() override {
     const auto percentile = random_.below(100);
-    if (percentile < 12) return order_from(random_ending(rules_, random_), 0, endings_);
-    const Adjudication& adjudication = random_.below(10) == 0 ? played_out_ : adjudicated_;
-    return percentile < 30 ? order_from(random_chess960_start(rules_, random_), 4, adjudication)
+    if (percentile < 6) return order_from(random_ending(rules_, random_), 0, endings_);
+    const Adjudication& adjudication = random_.below(12) == 0 ? played_out_ : adjudicated_;
+    return percentile < 24 ? order_from(random_chess960_start(rules_, random_), 4, adjudication)
                            : order_from(rules_.start(), 7, adjudication);
   }
 
