@@ -63,13 +63,12 @@ class ComputeWarp {
   }
 
   FH_HD const Job& job() const { return space_.submission.job; }
-  FH_HD Tuned tuned() const {
-    return Tuned(job().tunables.or_else(&args_.profiles[job().profile].tunables));
-  }
+  // The host has given every job its values, as a choice of two memories would slow each read.
+  FH_HD Tuned tuned() const { return Tuned(job().tunables.own()); }
   FH_HD Port port() const { return {args_, block_.lockstep, mailbox_, warp_, space_.submission}; }
 
   FH_HD Board board() const {
-    return WarpGame::board(space_.board, args_.profiles[job().profile].weights,
+    return WarpGame::board(space_.board, args_.weights[job().profile],
                            args_.scratch + warp_ * args_.scratch_stride, space_.stack.cursor.ply);
   }
 

@@ -98,11 +98,6 @@ struct SplitQueue {
   uint32_t children[kSize];  // A Split's number and a move, or zero.
 };
 
-struct DeviceProfile {
-  const void* weights;
-  Tunables tunables;
-};
-
 // How teams work.
 struct TeamRules {
   Depth defer_depth{Tunables{}.team_defer_depth};
@@ -161,7 +156,7 @@ struct KernelArgs {
   std::byte* workspaces;
   std::byte* scratch;
   size_t scratch_stride;
-  DeviceProfile profiles[kMostProfiles];
+  const void* weights[kMostProfiles];
   uint32_t profile_count;
   bool has_usual_weights;  // In every profile.
   bool has_small_tables;   // Memory was short, so `private_sizes` are less than jobs may ask for.

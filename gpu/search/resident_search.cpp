@@ -5,6 +5,7 @@ namespace foxhound::gpu {
 ResidentSearch::ResidentSearch(std::unique_ptr<Backend> backend, const MemoryWishes& wishes,
                                const ResidentOptions& options)
     : backend_(std::move(backend)), memory_(*backend_, wishes), args_(memory_.args()) {
+  for (const Profile& profile : wishes.profiles) tunables_.push_back(profile.tunables);
   args_.service_lookups = options.service_lookups;
   args_.team_rules = options.team_rules;
   args_.slice_nanoseconds = options.slice.count();
@@ -53,6 +54,7 @@ bool ResidentSearch::try_submit(const Job& job) {
   if (is_clogged_) return false;
 
   Submission submission{job, {}, is_team ? ++teams_started_ : 0};
+  submission.job.tunables.set(*job.tunables.or_else(&tunables_.at(job.profile)));
   if (is_team) submission.job.node_limit = submission.job.soft_node_limit = kNoNodeLimit;
   for (uint32_t member = 0; member < members; ++member) {
     submission.origin.submission = submissions_issued_++;

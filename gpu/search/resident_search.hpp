@@ -68,6 +68,7 @@ class ResidentSearch {
   std::unique_ptr<Backend> backend_;
   SearchMemory memory_;
   KernelArgs args_;
+  std::vector<Tunables> tunables_;  // By profile.
 
   uint32_t submissions_issued_ = 0;
   uint32_t first_live_submission_ = 0;

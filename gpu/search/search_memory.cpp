@@ -57,9 +57,8 @@ SearchMemory::SearchMemory(Backend& backend, const MemoryWishes& wishes) : backe
   device.zero(on_device_.get(), zeroed_bytes_);
   for (size_t i = 0; i < wishes.profiles.size(); ++i) {
     const Profile& profile = wishes.profiles[i];
-    args_.profiles[i].tunables = profile.tunables;
     if (!profile.weights) continue;
-    device.copy(const_cast<void*>(args_.profiles[i].weights), profile.weights->data(),
+    device.copy(const_cast<void*>(args_.weights[i]), profile.weights->data(),
                 profile.weights->size() * sizeof(WeightBlock));
   }
   map_channels();
@@ -141,7 +140,7 @@ size_t SearchMemory::lay_out(std::byte* base, const MemoryWishes& wishes) {
   args_.scratch = carver.take<std::byte>(warps * args_.scratch_stride);
   for (size_t i = 0; i < wishes.profiles.size(); ++i) {
     if (const auto& weights = wishes.profiles[i].weights)
-      args_.profiles[i].weights = carver.take<WeightBlock>(weights->size());
+      args_.weights[i] = carver.take<WeightBlock>(weights->size());
   }
   return carver.used();
 }

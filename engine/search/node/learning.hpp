@@ -57,18 +57,21 @@ FH_HD void learn_from_best_move(Walk& walk, History history, Tuned tuned) {
   using Lanes = typename Walk::Lanes;
   const Ply& here = walk.here();
   const History::Key best = here.best_tried;
-  const int depth = plies(walk.node().depth);
+  const Frame& node = walk.node();
+  // A success that was not expected, or is a large one, counts as a ply deeper.
+  const int depth = plies(node.depth) + (node.static_eval <= node.window.alpha ? 1 : 0) +
+                    (node.best > node.window.beta + tuned.history_bonus_margin() ? 1 : 0);
   const int bonus = lesser(tuned.history_bonus_slope() * depth - tuned.history_bonus_offset(),
                            tuned.history_bonus_limit());
   const int malus = lesser(tuned.history_malus_slope() * depth - tuned.history_malus_offset(),
                            tuned.history_malus_limit());
-  const Move killer = walk.node().best_move;
+  const Move killer = node.best_move;
   if (best.is_quiet()) Lanes::once([&] { walk.here().killer = killer; });
 
   FH_NO_UNROLL
   for (int table = 0; table < (best.is_quiet() ? History::kTables : 1); ++table) {
     Lanes::update_each(
-        walk.node().tried_count, history.counters() + here.rows.starts[table],
+        node.tried_count, history.counters() + here.rows.starts[table],
         [&](int i) {
           const History::Key tried = here.tried[i];
           return (tried.is_quiet() ? best.is_quiet() : table == 0) ? tried.column(table) : -1;

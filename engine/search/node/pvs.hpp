@@ -111,7 +111,8 @@ class Pvs {
     correction_ = 0;
     if (!is_needed || !prunes()) return;
     correction_ = correction_at(walk_, history_, tuned_);
-    int value = selectivity::compressed(points(raw), tuned_);
+    int value = points(raw);
+    if (limits_.compresses_scores) value = selectivity::compressed(value, tuned_);
     if constexpr (HasDrawRules<G>) {
       const int clock = lesser(board().reversible_plies(), 100);
       value -= value * clock * tuned_.fifty_move_damping() / 8192;

@@ -162,9 +162,9 @@ FH_HD bool skips_quiet_moves(const Frame& node, Candidate move, Tuned tuned) {
   const int depth = plies(node.depth);
   if (depth <= 4 && move.history < -tuned.history_pruning_margin() * depth) return true;
   const int reduced_depth = move.reduced_depth(node);
-  return reduced_depth < tuned.futility_depth() &&
-         node.static_eval + tuned.futility_base() + tuned.futility_margin() * reduced_depth <=
-             node.window.alpha;
+  const int margin = tuned.futility_base() + tuned.futility_margin() * reduced_depth +
+                     move.history * tuned.futility_history() / History::kLimit;
+  return reduced_depth < tuned.futility_depth() && node.static_eval + margin <= node.window.alpha;
 }
 
 // Futility pruning of a noisy move that loses its exchange.
@@ -178,8 +178,10 @@ inline constexpr int kAnyExchange = -100000;
 
 // Static exchange pruning: the least that a move must gain to be searched.
 FH_HD int see_threshold(const Frame& node, Candidate move, Tuned tuned) {
-  if (move.is_quiet())
-    return -tuned.see_quiet_margin() * move.reduced_depth(node) * move.reduced_depth(node);
+  if (move.is_quiet()) {
+    return -tuned.see_quiet_margin() * move.reduced_depth(node) * move.reduced_depth(node) -
+           (move.gives_check ? tuned.see_check_margin() * plies(node.depth) : 0);
+  }
   return -tuned.see_noisy_margin() * plies(node.depth) -
          move.history * tuned.see_noisy_history() / kPlyFraction;
 }

@@ -11,99 +11,102 @@ namespace foxhound {
 // X(name, default, lowest, highest, step). `foxhound tune` tries a step either way, and by default
 // leaves those with none alone. Reductions are in 1/1024 of a ply.
 #define FH_TUNABLES(X)                             \
-  X(aspiration_window, 6, 2, 30, 1)                \
-  X(threat_relief, 2381, 0, 6000, 400)             \
-  X(killer_bonus, 15258, 0, 32000, 2500)           \
-  X(check_bonus, 11586, 0, 24000, 1500)            \
-  X(noisy_prize_weight, 14860, 2000, 20000, 1500)  \
-  X(history_from_to, 4, 0, 32, 2)                  \
-  X(history_pawns, 10, 0, 32, 2)                   \
+  X(aspiration_window, 8, 2, 30, 1)                \
+  X(threat_relief, 2043, 0, 6000, 400)             \
+  X(killer_bonus, 14923, 0, 32000, 2500)           \
+  X(check_bonus, 11919, 0, 24000, 1500)            \
+  X(noisy_prize_weight, 15373, 2000, 20000, 1500)  \
+  X(history_from_to, 5, 0, 32, 2)                  \
+  X(history_pawns, 9, 0, 32, 2)                    \
   X(history_one_ply_up, 19, 0, 32, 2)              \
   X(history_two_plies_up, 17, 0, 32, 2)            \
   X(history_four_plies_up, 3, 0, 32, 2)            \
-  X(history_bonus_slope, 373, 60, 700, 35)         \
-  X(history_bonus_offset, 30, -200, 250, 35)       \
-  X(history_bonus_limit, 2200, 500, 5000, 250)     \
-  X(history_malus_slope, 324, 60, 900, 40)         \
-  X(history_malus_offset, 73, -200, 250, 35)       \
-  X(history_malus_limit, 1800, 500, 5000, 250)     \
-  X(fail_low_bonus, 67, 0, 200, 12)                \
-  X(fail_low_surprise, 25, 0, 150, 10)             \
-  X(static_history_slope, 215, 0, 800, 45)         \
-  X(static_history_offset, 84, -500, 1000, 120)    \
-  X(static_history_limit, 751, 0, 3000, 160)       \
-  X(correction_pawns, 38, 0, 160, 8)               \
-  X(correction_non_pawns, 44, 0, 160, 8)           \
-  X(correction_minors, 32, 0, 160, 8)              \
-  X(correction_last_moves, 42, 0, 160, 8)          \
-  X(correction_rate, 133, 10, 400, 20)             \
-  X(correction_limit, 4000, 1000, 8000, 500)       \
+  X(history_bonus_slope, 350, 60, 700, 35)         \
+  X(history_bonus_offset, 28, -200, 250, 35)       \
+  X(history_bonus_limit, 2074, 500, 5000, 250)     \
+  X(history_bonus_margin, 30, 0, 200, 10)          \
+  X(history_malus_slope, 353, 60, 900, 40)         \
+  X(history_malus_offset, 54, -200, 250, 35)       \
+  X(history_malus_limit, 1746, 500, 5000, 250)     \
+  X(fail_low_bonus, 71, 0, 200, 12)                \
+  X(fail_low_surprise, 36, 0, 150, 10)             \
+  X(static_history_slope, 208, 0, 800, 45)         \
+  X(static_history_offset, -4, -500, 1000, 120)    \
+  X(static_history_limit, 758, 0, 3000, 160)       \
+  X(correction_pawns, 49, 0, 160, 8)               \
+  X(correction_non_pawns, 53, 0, 160, 8)           \
+  X(correction_minors, 36, 0, 160, 8)              \
+  X(correction_last_moves, 46, 0, 160, 8)          \
+  X(correction_rate, 125, 10, 400, 20)             \
+  X(correction_limit, 4091, 1000, 8000, 500)       \
   X(fifty_move_damping, 36, 0, 80, 0)              \
   X(decided_score, 400, 100, 20000, 0)             \
   X(hindsight_reduction, 3, 1, 16, 0)              \
-  X(hindsight_margin, 28, 0, 20000, 7)             \
+  X(hindsight_margin, 34, 0, 20000, 7)             \
   X(rfp_depth, 12, 0, 20, 0)                       \
-  X(rfp_margin, 31, 4, 80, 4)                      \
-  X(rfp_square, 16, 0, 80, 5)                      \
-  X(rfp_improving, 17, 0, 80, 5)                   \
-  X(rfp_correction, 37, 0, 128, 8)                 \
-  X(rfp_was_pv, 24, 0, 150, 9)                     \
-  X(rfp_least, 10, 0, 40, 3)                       \
+  X(rfp_margin, 35, 4, 80, 4)                      \
+  X(rfp_square, 21, 0, 80, 5)                      \
+  X(rfp_improving, 23, 0, 80, 5)                   \
+  X(rfp_correction, 32, 0, 128, 8)                 \
+  X(rfp_was_pv, 28, 0, 150, 9)                     \
+  X(rfp_least, 11, 0, 40, 3)                       \
   X(rfp_blend, 30, 0, 64, 6)                       \
   X(nmp_depth, 3, 2, 128, 0)                       \
-  X(nmp_margin, 38, -50, 150, 10)                  \
-  X(nmp_margin_slope, 5, 0, 25, 1)                 \
-  X(nmp_reduction, 4309, 2048, 7000, 350)          \
-  X(nmp_slope, 330, 100, 600, 35)                  \
-  X(nmp_surplus, 13, 0, 50, 3)                     \
+  X(nmp_margin, 59, -50, 150, 10)                  \
+  X(nmp_margin_slope, 6, 0, 25, 1)                 \
+  X(nmp_reduction, 4285, 2048, 7000, 350)          \
+  X(nmp_slope, 339, 100, 600, 35)                  \
+  X(nmp_surplus, 12, 0, 50, 3)                     \
   X(nmp_verification_depth, 12, 4, 128, 0)         \
   X(iir_depth, 4, 2, 128, 0)                       \
   X(singular_depth, 6, 4, 128, 0)                  \
-  X(singular_margin, 24, 6, 120, 5)                \
-  X(singular_was_pv, 20, 0, 100, 6)                \
-  X(double_extension_margin, 5, -10, 1000, 2)      \
-  X(double_extension_pv, 80, 0, 1000, 15)          \
-  X(triple_extension_margin, 28, 0, 20000, 7)      \
+  X(singular_margin, 29, 6, 120, 5)                \
+  X(singular_was_pv, 23, 0, 100, 6)                \
+  X(double_extension_margin, 7, -10, 1000, 2)      \
+  X(double_extension_pv, 101, 0, 1000, 15)         \
+  X(triple_extension_margin, 32, 0, 20000, 7)      \
   X(shallow_singular_margin, 12, -20, 20000, 5)    \
-  X(lmp_base, 137, 32, 512, 24)                    \
-  X(lmp_slope, 28, 8, 96, 5)                       \
-  X(lmp_improving_base, 271, 32, 768, 36)          \
-  X(lmp_improving_slope, 61, 16, 160, 9)           \
+  X(lmp_base, 142, 32, 512, 24)                    \
+  X(lmp_slope, 25, 8, 96, 5)                       \
+  X(lmp_improving_base, 285, 32, 768, 36)          \
+  X(lmp_improving_slope, 59, 16, 160, 9)           \
   X(futility_depth, 7, 0, 16, 0)                   \
-  X(futility_base, 36, 0, 200, 8)                  \
-  X(futility_margin, 37, 4, 120, 6)                \
-  X(history_pruning_margin, 6590, 500, 32000, 700) \
+  X(futility_base, 35, 0, 200, 8)                  \
+  X(futility_margin, 39, 4, 120, 6)                \
+  X(futility_history, 21, 0, 100, 10)              \
+  X(history_pruning_margin, 6199, 500, 32000, 700) \
   X(bad_noisy_depth, 5, 0, 10, 0)                  \
-  X(bad_noisy_margin, 50, 8, 150, 8)               \
-  X(see_good_noisy_history, 12, 0, 40, 3)          \
-  X(see_quiet_margin, 27, 2, 80, 4)                \
-  X(see_noisy_margin, 90, 20, 200, 12)             \
-  X(see_noisy_history, 12, 0, 40, 3)               \
-  X(lmr_base, 898, -500, 2200, 140)                \
-  X(lmr_slope, 195, 80, 400, 18)                   \
-  X(lmr_history, 35, 0, 250, 14)                   \
-  X(lmr_noisy_history, 75, 0, 250, 18)             \
-  X(lmr_correction, 106, 0, 400, 25)               \
-  X(lmr_noisy, 1735, 0, 3500, 220)                 \
-  X(lmr_bad_noisy, 935, 0, 3000, 220)              \
-  X(lmr_gives_check, 900, 0, 2500, 180)            \
-  X(lmr_cut_node, 1576, 0, 3200, 200)              \
-  X(lmr_was_pv, 846, 0, 2500, 180)                 \
-  X(lmr_pv, 655, 0, 2500, 180)                     \
-  X(lmr_in_check, 428, 0, 2000, 180)               \
-  X(lmr_table_move_noisy, 855, 0, 2000, 180)       \
-  X(lmr_not_improving, 563, 0, 2000, 150)          \
-  X(lmr_alpha_raised, 291, 0, 2000, 180)           \
-  X(lmr_cutoffs, 982, 0, 2000, 180)                \
-  X(lmr_table_fails_low, 484, 0, 2000, 180)        \
-  X(lmr_table_deep, 185, 0, 2000, 180)             \
-  X(lmr_deeper_margin, 20, 0, 80, 4)               \
-  X(lmr_shallower_margin, 6, 0, 20, 2)             \
-  X(fail_high_blend, 84, 0, 128, 14)               \
-  X(qsearch_futility_margin, 53, 0, 200, 9)        \
-  X(qsearch_futility_slope, 38, 0, 400, 25)        \
+  X(bad_noisy_margin, 61, 8, 150, 8)               \
+  X(see_good_noisy_history, 13, 0, 40, 3)          \
+  X(see_quiet_margin, 29, 2, 80, 4)                \
+  X(see_check_margin, 22, 0, 200, 15)              \
+  X(see_noisy_margin, 93, 20, 200, 12)             \
+  X(see_noisy_history, 13, 0, 40, 3)               \
+  X(lmr_base, 888, -500, 2200, 140)                \
+  X(lmr_slope, 200, 80, 400, 18)                   \
+  X(lmr_history, 39, 0, 250, 14)                   \
+  X(lmr_noisy_history, 78, 0, 250, 18)             \
+  X(lmr_correction, 101, 0, 400, 25)               \
+  X(lmr_noisy, 1775, 0, 3500, 220)                 \
+  X(lmr_bad_noisy, 991, 0, 3000, 220)              \
+  X(lmr_gives_check, 938, 0, 2500, 180)            \
+  X(lmr_cut_node, 1625, 0, 3200, 200)              \
+  X(lmr_was_pv, 861, 0, 2500, 180)                 \
+  X(lmr_pv, 661, 0, 2500, 180)                     \
+  X(lmr_in_check, 476, 0, 2000, 180)               \
+  X(lmr_table_move_noisy, 809, 0, 2000, 180)       \
+  X(lmr_not_improving, 662, 0, 2000, 150)          \
+  X(lmr_alpha_raised, 214, 0, 2000, 180)           \
+  X(lmr_cutoffs, 1029, 0, 2000, 180)               \
+  X(lmr_table_fails_low, 494, 0, 2000, 180)        \
+  X(lmr_table_deep, 236, 0, 2000, 180)             \
+  X(lmr_deeper_margin, 23, 0, 80, 4)               \
+  X(lmr_shallower_margin, 8, 0, 20, 2)             \
+  X(fail_high_blend, 76, 0, 128, 14)               \
+  X(qsearch_futility_margin, 70, 0, 200, 9)        \
+  X(qsearch_futility_slope, 33, 0, 400, 25)        \
   X(qsearch_moves, 3, 1, 64, 0)                    \
-  X(qsearch_blend, 27, 0, 64, 6)                   \
+  X(qsearch_blend, 28, 0, 64, 6)                   \
   X(team_defer_depth, 3, 1, 64, 0)                 \
   X(team_spread_eighths, 3, 0, 8, 0)               \
   X(team_lead_eighths, 3, 0, 8, 0)                 \
@@ -154,6 +157,8 @@ struct Selectivity {
   uint8_t width = 0;  // Search only this many moves at a node, best first. Zero means all.
   // For a team's members, which would otherwise each repeat the whole principal line.
   bool table_settles_pv = false;
+  // Off for training games: a net that learnt from compressed scores would compress them twice.
+  bool compresses_scores = true;
 };
 
 // A job's own values, in place of its profile's. Only a tuning build has room for them.
@@ -165,6 +170,7 @@ class JobTunables {
     is_set_ = true;
   }
   FH_HD const Tunables* or_else(const Tunables* usual) const { return is_set_ ? &values_ : usual; }
+  FH_HD const Tunables* own() const { return &values_; }
 
  private:
   Tunables values_;
@@ -172,6 +178,7 @@ class JobTunables {
 #else
   static void set(const Tunables& /*values*/) {}
   FH_HD static const Tunables* or_else(const Tunables* usual) { return usual; }
+  FH_HD static const Tunables* own() { return nullptr; }
 #endif
 };
 

@@ -78,6 +78,7 @@ Job selfplay_job(uint64_t nodes) {
   constexpr uint64_t kHardLimitFactor = 4;
   Job job;
   job.series.turn = 1;
+  job.selectivity.compresses_scores = false;
   job.soft_node_limit = nodes;
   job.node_limit = kHardLimitFactor * nodes;
   return job;
