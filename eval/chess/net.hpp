@@ -17,7 +17,7 @@ struct alignas(64) Net {
   static constexpr int kFeatures = 768;  // In each king bucket.
   static constexpr int kHiddenStep = 128;
   static constexpr int kMostHidden = 2048;
-  static constexpr int kBuiltInHidden = 256;  // The GPU has faster kernels for this width.
+  static constexpr int kBuiltInHidden = 512;  // The GPU has faster kernels for this width.
   static constexpr int kMostKingBuckets = 16;
   static constexpr int kActivationOne = 255;
   static constexpr int kOutputWeightOne = 64;
