@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/core/isa.hpp"
+#include "engine/search/node/evaluation_cache.hpp"
 #include "engine/search/node/list_board.hpp"
 #include "engine/search/node/minimax.hpp"
 #include "engine/search/node/profile.hpp"
@@ -52,7 +53,8 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
  public:
   using Plain = ListBoard<G, Evaluator, OneLane, kMaxPly>;
 
-  CpuBoard(Plain board, WorkerLinks& links) : Plain(board), links_(links), table_(*links.table) {}
+  CpuBoard(Plain board, WorkerLinks& links, EvaluationCache& evaluations)
+      : Plain(board), links_(links), table_(*links.table), evaluations_(evaluations) {}
 
   // Tables know no clock, so they answer only where it has just been reset.
   bool is_solved([[maybe_unused]] int ply, [[maybe_unused]] Depth depth,
@@ -71,6 +73,12 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
       }
     }
     return false;
+  }
+
+  // An evaluator without state is quicker than the cache.
+  Score evaluate(int ply) const {
+    if constexpr (StatelessEvaluator<Evaluator, G>) return Plain::evaluate(ply);
+    return evaluations_.get(this->key(), [&] { return Plain::evaluate(ply); });
   }
 
   bool is_legal(Move move) const {
@@ -101,12 +109,15 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
 
   void expect([[maybe_unused]] Move move) const {
     if constexpr (requires { this->state().likely_key_after(move); }) {
-      table_.prefetch(this->state().likely_key_after(move));
+      const uint64_t key = this->state().likely_key_after(move);
+      table_.prefetch(key);
+      evaluations_.prefetch(key);
     }
   }
 
   WorkerLinks& links_;
   const Table& table_;
+  EvaluationCache& evaluations_;
 };
 
 template <Game G, class Evaluator>
@@ -129,9 +140,9 @@ class WorkerOf final : public Worker {
 
   bool run_pvs(CpuStack& stack, WorkerLinks& links, int budget) override {
     return run(links, budget, [&](int& left) {
-      return Pvs<CpuBoard<G, Evaluator>, CpuStack, CpuPort>({board(stack), links}, stack,
-                                                            CpuPort(links, budget), links.history,
-                                                            links.tuned, links.selectivity)
+      return Pvs<CpuBoard<G, Evaluator>, CpuStack, CpuPort>(
+                 {board(stack), links, evaluations_}, stack, CpuPort(links, budget), links.history,
+                 links.tuned, links.selectivity)
           .run(left);
     });
   }
@@ -157,6 +168,7 @@ class WorkerOf final : public Worker {
 
   typename Board::Memory memory_;
   Evaluator evaluator_;
+  EvaluationCache evaluations_;
   Isa isa_;
 };
 
