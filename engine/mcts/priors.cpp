@@ -37,8 +37,8 @@ struct Features {
   Stones ataris{};
   Stones shapes{};
   Stones vital{};
-  Stones near[3]{};  // By the steps from the last stone's chain.
-  Stones lonely{};   // Four steps or more from every stone.
+  Stones rings[3]{};  // By the steps from the last stone's chain.
+  Stones lonely{};    // Four steps or more from every stone.
 
   Features(const Board& board, int size, int last) {
     find_fights(board);
@@ -51,7 +51,7 @@ struct Features {
     if (last == kNoPoint) return;
     vital = vital_point(board, last);
     Stones reached = Stones::at(last);
-    for (Stones& ring : near) {
+    for (Stones& ring : rings) {
       // A chain is crossed in one step.
       reached = reached | connected(reached & board.ours, board.ours) |
                 connected(reached & board.theirs, board.theirs);
@@ -95,7 +95,7 @@ Prior prior_of(const Board& board, const Features& features, int size, int point
   add_wins(is_in(features.ataris), 8);
   add_wins(is_in(features.shapes), 12);
   add_wins(is_in(features.vital), 20);
-  for (int ring = 0; ring < 3; ++ring) add_wins(is_in(features.near[ring]), 18 - 6 * ring);
+  for (int ring = 0; ring < 3; ++ring) add_wins(is_in(features.rings[ring]), 18 - 6 * ring);
   if (is_in(features.lost_escapes)) prior.games += 24;
   if (Board next = board; next.try_play(point) && stones_given_up(board, next, point) > 0)
     prior.games += 16;

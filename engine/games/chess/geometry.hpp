@@ -57,15 +57,15 @@ constexpr void add_lines(Geometry& tables, Square from) {
 
 constexpr Bitboard empty_board_reach(const Geometry& tables, Piece piece, Square from) {
   const Bitboard* lines = tables.lines[index(from)];
-  const Bitboard near = beside(bit(from));
-  const Bitboard far = beside(near) & ~bit(from);
+  const Bitboard one_over = beside(bit(from));
+  const Bitboard two_over = beside(one_over) & ~bit(from);
   switch (type_of(piece)) {
-    case kPawn: return advance(near, side_of(piece));
-    case kKnight: return near << 16 | near >> 16 | far << 8 | far >> 8;
+    case kPawn: return advance(one_over, side_of(piece));
+    case kKnight: return one_over << 16 | one_over >> 16 | two_over << 8 | two_over >> 8;
     case kBishop: return lines[2] | lines[3];
     case kRook: return lines[0] | lines[1];
     case kQueen: return lines[0] | lines[1] | lines[2] | lines[3];
-    default: return near | (near | bit(from)) << 8 | (near | bit(from)) >> 8;
+    default: return one_over | (one_over | bit(from)) << 8 | (one_over | bit(from)) >> 8;
   }
 }
 

@@ -1,6 +1,8 @@
 // Sets of points on a Go board.
 #pragma once
 
+#include <utility>
+
 #include "engine/core/bits.hpp"
 
 namespace foxhound::go {
@@ -98,13 +100,13 @@ struct Points {
 
   FH_HD bool any() const {
     uint64_t all = 0;
-    for (const uint64_t word : words) all |= word;
+    each_word([&](int i) { all |= words[i]; });
     return all != 0;
   }
 
   FH_HD int count() const {
     int total = 0;
-    for (const uint64_t word : words) total += count_bits(word);
+    each_word([&](int i) { total += count_bits(words[i]); });
     return total;
   }
 
@@ -136,10 +138,20 @@ struct Points {
   FH_HD static int place_of(int point) { return x_of(point) + kStride * y_of(point); }
   FH_HD static int point_of(int place) { return point_at(place % kStride, place / kStride); }
 
+  // Not a loop: a flattened playout would hold thousands, which take the compiler minutes.
+  template <class Visit, int... kPlaces>
+  FH_HD static void each_word(Visit visit, std::integer_sequence<int, kPlaces...> /*places*/) {
+    (visit(kPlaces), ...);
+  }
+  template <class Visit>
+  FH_HD static void each_word(Visit visit) {
+    each_word(visit, std::make_integer_sequence<int, kWords>{});
+  }
+
   template <class Word>
   FH_HD static Points made(Word word) {
     Points set;
-    for (int i = 0; i < kWords; ++i) set.words[i] = word(i);
+    each_word([&](int i) { set.words[i] = word(i); });
     return set;
   }
 

@@ -140,14 +140,15 @@ struct Army {
     for (Bitboard knights = board.knights() & ~own; knights != 0;) {
       attacked |= knight_reach(take_any_square(knights));
     }
-    const SquareLookups& near = lookups_of(king);
+    const SquareLookups& at_king = lookups_of(king);
     const Bitboard also_far = room.castling_files() != 0 ? ~Bitboard{0} : 0;
     const Bitboard blockers = occupied ^ (board.kings() & own);
-    for (Bitboard men = board.sliders(kBishop) & ~own & (near.bishop_threats | also_far);
+    for (Bitboard men = board.sliders(kBishop) & ~own & (at_king.bishop_threats | also_far);
          men != 0;) {
       attacked |= Sliders::bishop(take_any_square(men), blockers);
     }
-    for (Bitboard men = board.sliders(kRook) & ~own & (near.rook_threats | also_far); men != 0;) {
+    for (Bitboard men = board.sliders(kRook) & ~own & (at_king.rook_threats | also_far);
+         men != 0;) {
       attacked |= Sliders::rook(take_any_square(men), blockers);
     }
     return attacked;

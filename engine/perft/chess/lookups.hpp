@@ -69,11 +69,11 @@ constexpr PerftLookups make_perft_lookups() {
   PerftLookups tables{};
   for (int square = 0; square < 64; ++square) {
     add_rays(tables, Square(square));
-    const Bitboard near = beside(bit(Square(square)));
-    const Bitboard far = beside(near) & ~bit(Square(square));
-    const Bitboard row = near | bit(Square(square));
-    tables.knight_reach[square] = near << 16 | near >> 16 | far << 8 | far >> 8;
-    tables.king_reach[square] = near | row << 8 | row >> 8;
+    const Bitboard one_over = beside(bit(Square(square)));
+    const Bitboard two_over = beside(one_over) & ~bit(Square(square));
+    const Bitboard row = one_over | bit(Square(square));
+    tables.knight_reach[square] = one_over << 16 | one_over >> 16 | two_over << 8 | two_over >> 8;
+    tables.king_reach[square] = one_over | row << 8 | row >> 8;
   }
   for (int square = 0; square < 64; ++square) {
     for (Bitboard steps = tables.king_reach[square]; steps != 0; steps &= steps - 1) {
