@@ -7,7 +7,9 @@ option(FOXHOUND_MPI "Build foxhound-mpi if MPI is found" ON)
 option(FOXHOUND_TESTS "Build the tests" ON)
 option(FOXHOUND_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(FOXHOUND_TUNING "Let the search's tunables be set at run time" OFF)
+option(FOXHOUND_QUICK_BUILD "Optimise only the engine and the evaluators" OFF)
 set(FOXHOUND_FOR "" CACHE STRING "Where the program will run, if known: here or anywhere")
+set(FOXHOUND_SOURCES "" CACHE PATH "Sources of the C libraries, for a program that links them in")
 set(FOXHOUND_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 set(FOXHOUND_NO_SANITIZE "" CACHE STRING "Checks to leave out of those, such as vptr")
 
@@ -25,15 +27,11 @@ include(cmake/embed.cmake)
 include(cmake/precompiled_headers.cmake)
 
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(BZip2 REQUIRED)
-# Static, so that the binary does not depend on one release of Boost.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 REQUIRED COMPONENTS url)
-find_package(spdlog REQUIRED)
-find_package(cxxopts REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_library(ZSTD_LIBRARY zstd REQUIRED)
+if(FOXHOUND_SOURCES)
+  include(cmake/standalone.cmake)
+else()
+  include(cmake/system_libraries.cmake)
+endif()
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(FOXHOUND_VERSION="${PROJECT_VERSION}" $<$<BOOL:${FOXHOUND_TUNING}>:FOXHOUND_TUNING>)
@@ -42,10 +40,24 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # GCC 12 sees overlapping copies in "text" + std::string where there are none.
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC takes the sources that a unity build joins for headers.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
+endif()
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # As on x86-64, so that every system searches the same tree.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsigned-char;-ffp-contract=off;-Wno-psabi>")
+endif()
+if(WIN32)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+endif()
 # For code that is slow to compile and takes little of the time to run.
 set(light_optimisation -O1)
-if(FOXHOUND_SANITIZE)
+if(FOXHOUND_SANITIZE OR FOXHOUND_QUICK_BUILD)
   set(light_optimisation -O0)
+endif()
+if(FOXHOUND_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${FOXHOUND_SANITIZE};-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=${FOXHOUND_SANITIZE})
 endif()
@@ -57,10 +69,24 @@ if(FOXHOUND_FUZZ)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=fuzzer-no-link> -D__SANITIZE_ADDRESS__)
 endif()
 
+# Sets `result` to the files that match the patterns, less those for other systems.
+function(foxhound_sources result)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+    set(with_macros ${sources})
+    list(FILTER with_macros INCLUDE REGEX "_windows\\.cpp$")
+    set_property(SOURCE ${with_macros} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+  endif()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
 # A static library of every .cpp file under the given folders.
 function(foxhound_library name)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  foxhound_sources(sources ${patterns})
   add_library(${name} STATIC ${sources})
 endfunction()
 
@@ -72,6 +98,12 @@ endforeach()
 
 foxhound_precompile(HEADERS ${standard_headers}
                     TARGETS foxhound_engine foxhound_book foxhound_protocol foxhound_tools)
+
+if(FOXHOUND_QUICK_BUILD)
+  foreach(library book gpu protocol network tools)
+    target_compile_options(foxhound_${library} PRIVATE -O0)
+  endforeach()
+endif()
 
 include(cmake/packaging.cmake)
 

@@ -1,8 +1,7 @@
 foxhound_library(foxhound_engine .)
-target_link_libraries(foxhound_engine PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(foxhound_engine PUBLIC Threads::Threads ${CMAKE_DL_LIBS} $<$<BOOL:${WIN32}>:winmm>)
 
 # Without OpenMP, Life runs on one thread.
-find_package(OpenMP COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)
   set_source_files_properties(life/stepper.cpp PROPERTIES COMPILE_OPTIONS ${OpenMP_CXX_FLAGS}
                               SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)

@@ -24,5 +24,8 @@ target_include_directories(foxhound_protocol PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
 # Asio and Beast are slow to compile, so their users are compiled as one.
 foxhound_library(foxhound_network server/net)
 set_target_properties(foxhound_network PROPERTIES UNITY_BUILD ON)
-target_compile_options(foxhound_network PRIVATE ${light_optimisation} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+target_compile_options(foxhound_network PRIVATE ${light_optimisation})
 target_link_libraries(foxhound_network PUBLIC foxhound_protocol Boost::headers)
+if(WIN32)
+  target_link_libraries(foxhound_network PUBLIC ws2_32 mswsock)
+endif()

@@ -87,7 +87,8 @@ void check_outputs(const std::vector<std::string>& inputs,
   for (const std::string& output : outputs) {
     if (output.empty() || output == "-" || is_pipe_or_device(output)) continue;
     for (const std::string& input : inputs) {
-      if (!input.empty() && is_same_file(input == "-" ? "/dev/stdin" : input, output)) {
+      if (input == "-" ? is_standard_input(output)
+                       : !input.empty() && is_same_file(input, output)) {
         throw InputError("the output " + in_quotes(output) + " is the same file as the input " +
                          in_quotes(input));
       }
@@ -155,7 +156,7 @@ void WholeFile::commit(bool waits_for_disk) {
     const WritableFile& finished = draft();
     if (waits_for_disk) finished.sync();
     claim_target();  // A file may have come since the work began.
-    std::filesystem::rename(draft_path_, target_);
+    replace_file(draft_path_, target_, target_lock_);
     target_lock_ = std::move(draft_);
   });
 }
@@ -242,12 +243,6 @@ std::string fingerprint_of_file(const std::string& path) {
   if (path == "-" || is_pipe_or_device(path)) return "";
   const uint32_t sum = checksum_of_file(path, UINT64_MAX);
   return std::to_string(stored_bytes(path)) + "-" + std::to_string(sum);
-}
-
-uint64_t stored_bytes(const std::string& path) {
-  std::error_code error;
-  const uint64_t size = std::filesystem::file_size(path, error);
-  return error ? 0 : size;
 }
 
 }  // namespace foxhound

@@ -100,7 +100,4 @@ class AppendFile {
 // device, which cannot be read twice.
 std::string fingerprint_of_file(const std::string& path);
 
-// Zero for anything but a regular file.
-uint64_t stored_bytes(const std::string& path);
-
 }  // namespace foxhound

@@ -1,66 +1,33 @@
 #include "book/io/plain_text.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <bit>
 #include <boost/locale/utf.hpp>
-#include <cerrno>
 
 #include "book/io/byte_stream.hpp"
+#include "book/io/decoder.hpp"
 #include "engine/core/input_error.hpp"
 
 namespace foxhound {
 namespace {
 
-constexpr std::string_view kReplacement = "\uFFFD";
-
-class Decoder {
- public:
-  // `unit` is the size of the charset's shortest character.
-  Decoder(const std::string& charset, size_t unit)
-      : iconv_(iconv_open("UTF-8", charset.c_str())), unit_(unit) {
-    if (reinterpret_cast<intptr_t>(iconv_) == -1)
-      throw InputError("the charset " + in_quotes(charset) + " is unknown");
-  }
-  Decoder(const Decoder&) = delete;
-  Decoder& operator=(const Decoder&) = delete;
-  ~Decoder() { iconv_close(iconv_); }
-
-  // Leaves an unfinished last character in `bytes`.
-  std::string take(std::string& bytes) {
-    std::string text;
-    char* from = bytes.data();
-    size_t left = bytes.size();
-    for (int fault = 0; left > 0 && fault != EINVAL;) {
-      char buffer[4096];
-      char* to = buffer;
-      size_t room = sizeof(buffer);
-      fault = iconv(iconv_, &from, &left, &to, &room) == SIZE_MAX ? errno : 0;
-      text.append(buffer, to);
-      if (fault != EILSEQ) continue;
-      text += kReplacement;
-      from += unit_;
-      left -= unit_;
-    }
-    bytes.erase(0, bytes.size() - left);
-    return text;
-  }
-
- private:
-  iconv_t iconv_;
-  size_t unit_;
-};
+std::unique_ptr<Decoder> decoder_for(const std::string& charset, size_t unit) {
+  std::unique_ptr<Decoder> decoder = open_decoder(charset, unit);
+  if (!decoder) throw InputError("the charset " + in_quotes(charset) + " is unknown");
+  return decoder;
+}
 
 class DecodedStream final : public ByteStream {
  public:
   DecodedStream(std::unique_ptr<ByteStream> source, const std::string& charset, size_t unit)
-      : ByteStream(source->name()), source_(std::move(source)), decoder_(charset, unit) {}
+      : ByteStream(source->name()),
+        source_(std::move(source)),
+        decoder_(decoder_for(charset, unit)) {}
 
  private:
   std::string_view read_chunk() override {
     for (auto chunk = source_->read(); !chunk.empty(); chunk = source_->read()) {
-      text_ = decoder_.take(bytes_.append(chunk));
+      text_ = decoder_->take(bytes_.append(chunk));
       if (!text_.empty()) return text_;
     }
     if (!bytes_.empty()) throw InputError(name() + " ends in the middle of a character");
@@ -68,7 +35,7 @@ class DecodedStream final : public ByteStream {
   }
 
   std::unique_ptr<ByteStream> source_;
-  Decoder decoder_;
+  std::unique_ptr<Decoder> decoder_;
   std::string bytes_;
   std::string text_;
 };
@@ -127,8 +94,8 @@ bool is_utf8(std::string_view text) {
 
 std::string decoded(std::string_view text, const std::string& charset) {
   std::string bytes(text);
-  std::string utf8 = Decoder(charset, 1).take(bytes);
-  if (!bytes.empty()) utf8 += kReplacement;
+  std::string utf8 = decoder_for(charset, 1)->take(bytes);
+  if (!bytes.empty()) utf8 += kReplacementCharacter;
   return utf8;
 }
 

@@ -1,4 +1,4 @@
-// From bytes to text. iconv does all the converting.
+// From bytes to text.
 #pragma once
 
 #include <string>

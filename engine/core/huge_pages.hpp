@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 
 namespace foxhound {
 
-// Aligned to a cache line, and on huge pages if it is large and the system has them. Free it with
-// std::free. Throws std::bad_alloc, also for a size that the system would grant but could not back.
+// Aligned to a cache line, and on huge pages if it is large and the system has them. Throws
+// std::bad_alloc, also for a size that the system would grant but could not back.
 void* allocate_on_huge_pages(size_t bytes);
+void free_huge_pages(void* start);
 
 template <class T>
 struct HugePageAllocator {
@@ -19,7 +19,7 @@ struct HugePageAllocator {
   explicit HugePageAllocator(const HugePageAllocator<Other>& /*other*/) {}
 
   T* allocate(size_t count) { return static_cast<T*>(allocate_on_huge_pages(count * sizeof(T))); }
-  void deallocate(T* start, size_t /*count*/) { std::free(start); }
+  void deallocate(T* start, size_t /*count*/) { free_huge_pages(start); }
   bool operator==(const HugePageAllocator&) const = default;
 };
 

@@ -64,9 +64,11 @@ struct CompiledFor<Isa::kAvx512> {
 
 // Calls `visit` with the IsaTag of `isa`.
 template <class Visit>
-auto with_isa(Isa isa, Visit visit) {
+auto with_isa([[maybe_unused]] Isa isa, Visit visit) {
+#ifdef __x86_64__
   if (isa == Isa::kAvx512) return visit(IsaTag<Isa::kAvx512>{});
   if (isa == Isa::kAvx2) return visit(IsaTag<Isa::kAvx2>{});
+#endif
   return visit(IsaTag<Isa::kPortable>{});
 }
 

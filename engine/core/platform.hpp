@@ -1,5 +1,5 @@
 // Everything that needs more than standard C++ from the operating system.
-// Only the platform*.cpp files and tools/process call POSIX.
+// Only files named *_posix.cpp and *_windows.cpp call the system.
 #pragma once
 
 #include <cstddef>
@@ -7,13 +7,25 @@
 #include <memory>
 #include <string>
 
+#include "engine/core/huge_pages.hpp"
+
 namespace foxhound {
+
+#ifdef _WIN32
+using FileDescriptor = void*;
+#else
+using FileDescriptor = int;
+#endif
+
+// Makes the standard streams plain bytes whose faults are errors. Call it first.
+void prepare_process();
 
 // Uninitialised memory, on huge pages where the system has them.
 class LargeMemory {
  public:
   // Throws std::bad_alloc, also for a size that the system would grant but could not back.
-  explicit LargeMemory(size_t bytes);
+  explicit LargeMemory(size_t bytes)
+      : data_(allocate_on_huge_pages(bytes), free_huge_pages), size_(bytes) {}
 
   void* data() const { return data_.get(); }
   size_t size() const { return size_; }
@@ -37,7 +49,7 @@ class ReadableFile {
   size_t read_some(char* buffer, size_t capacity) const;
 
  private:
-  int descriptor_;
+  FileDescriptor descriptor_;
 };
 
 // One of the system's libraries. It stays loaded until the process ends.
@@ -63,7 +75,7 @@ bool standard_error_is_terminal();
 // Raises this process's limit as far as it may, and returns it.
 size_t allow_most_open_files();
 
-// Lets other threads go before this one and those that it starts. Only Linux can.
+// Lets other threads go before this one and, on Linux, those that it starts. macOS cannot.
 void lower_thread_priority();
 
 // Zero where the system does not tell.

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
+
+#include "engine/core/platform.hpp"
 
 namespace foxhound {
 
@@ -28,8 +31,19 @@ class WritableFile {
   bool is_at(const std::string& path) const;
 
  private:
-  int descriptor_;
+  FileDescriptor descriptor_;
 };
+
+// Renames `draft` in one step. Windows cannot replace an open file, so there it first closes
+// `open_target`. Throws std::system_error.
+void replace_file(const std::string& draft, const std::string& target,
+                  std::unique_ptr<WritableFile>& open_target);
+
+// Zero unless it is a regular file.
+uint64_t stored_bytes(const std::string& path);
+
+// Whether standard input comes from this file.
+bool is_standard_input(const std::string& path);
 
 // Says that the mapped files whose names end so are read at random, also where a library mapped
 // them. Only Linux lists the mappings.

@@ -33,6 +33,7 @@
 namespace foxhound::gpu {
 
 struct CudaDriver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the name is being declared.
 #define FH_DECLARE(name) decltype(&::name) name = nullptr
   FH_DRIVER_FUNCTIONS(FH_DECLARE);
 #undef FH_DECLARE

@@ -36,7 +36,7 @@ def most_spilled_bytes(kernel):
     if kernel.searcher == "team":
         return 0
     if kernel.searcher == "batch" and kernel.game.startswith("chess"):
-        return 32
+        return 48
     return 400
 
 

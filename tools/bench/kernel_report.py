@@ -53,7 +53,8 @@ def game_of(name: str) -> str:
 def built_cubins(build: Path) -> Iterator[Path]:
     """Those in today's fatbins, and not those left from other architectures."""
     for listing in sorted((build / "gpu").glob("*.images")):
-        yield from map(listing.with_name, re.findall(r"file=(.+\.cubin)", listing.read_text()))
+        names = re.findall(r"file=(.+\.cubin)", listing.read_text())
+        yield from filter(Path.exists, map(listing.with_name, names))
 
 
 def search_kernels(build: Path) -> Iterator[Kernel]:

@@ -1,13 +1,13 @@
 #include "tools/cli/program.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <iostream>
 #include <mutex>
 #include <new>
 
 #include "engine/core/input_error.hpp"
+#include "engine/core/platform.hpp"
 #include "engine/core/text.hpp"
 #include "protocol/console/conversation.hpp"
 #include "tools/cli/commands.hpp"
@@ -132,11 +132,7 @@ void report_current_error() {
 }  // namespace
 
 int run_reporting_errors(const std::function<int()>& work) {
-#ifdef SIGPIPE
-  // A write to a closed pipe, or past the limit on a file's size, then fails like any other.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-#endif
+  prepare_process();
   std::set_terminate(end_on_uncaught_error);
   try {
     const int status = work();

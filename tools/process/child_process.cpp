@@ -1,102 +1,14 @@
 #include "tools/process/child_process.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
-#include <filesystem>
-
-#define BOOST_PROCESS_USE_STD_FS
-// fork would stall timed searches in this process while it copies their page tables.
-#define BOOST_POSIX_HAS_VFORK 1
-#if __has_include(<boost/process/v1.hpp>)
-#include <boost/process/v1.hpp>
-#include <boost/process/v1/extend.hpp>
-namespace process = boost::process::v1;
-#else
-#include <boost/process.hpp>
-#include <boost/process/extend.hpp>
-namespace process = boost::process;
-#endif
+#include <utility>
 
 namespace foxhound {
-namespace {
 
-// A child that inherited a sibling's pipe would hide that sibling's death.
-process::pipe private_pipe() {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
-  return process::pipe(ends[0], ends[1]);
-}
-
-// False once the deadline has passed, even if the pipe is ready: a flood must not defeat it.
-bool becomes_ready(int pipe_end, short event, ChildProcess::Deadline deadline) {
+int milliseconds_to_wait(ChildProcess::Deadline deadline) {
   using std::chrono::milliseconds;
-  pollfd watched{pipe_end, event, 0};
-  while (true) {
-    const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
-    if (left.count() <= 0) return false;
-    const auto patience = static_cast<int>(std::min(left, milliseconds(1000)).count());
-    if (poll(&watched, 1, patience) > 0) return true;
-  }
-}
-
-void restore_signals() {
-  for (const int ignored : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(ignored, SIG_DFL));
-}
-
-}  // namespace
-
-std::string find_program(const std::string& name, const std::string& folder) {
-  const std::filesystem::path near = std::filesystem::path(folder) / name;
-  std::error_code missing;
-  if (name.find('/') != std::string::npos || (!folder.empty() && is_regular_file(near, missing)))
-    return absolute(near).string();
-  const std::filesystem::path found = process::search_path(name);
-  return found.empty() ? "" : absolute(found).string();
-}
-
-struct ChildProcess::Parts {
-  process::pipe lifeline = private_pipe();
-  process::pipe input = private_pipe();
-  process::pipe output = private_pipe();
-  process::child watchdog;
-  process::child program;
-  process::group group;  // Last, so that all are killed before the two above are waited for.
-};
-
-ChildProcess::ChildProcess(const std::vector<std::string>& command, const std::string& folder)
-    : parts_(std::make_unique<Parts>()) {
-  // Writing to a dead child must be an error, not our own death.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-  const std::filesystem::path program = find_program(command.front(), folder);
-  if (program.empty()) throw std::system_error(ENOENT, std::generic_category());
-  // Ctrl-C does not reach another group, and a killed process runs no destructor. So the group's
-  // leader waits for this process's end of a pipe to close, and then kills the group.
-  parts_->watchdog = process::child(
-      std::filesystem::path("/bin/sh"), process::args({"-c", "read -r line; kill -s KILL -- -$$"}),
-      (process::std_in < parts_->lifeline), parts_->group, process::posix::use_vfork);
-  parts_->program = process::child(
-      program, process::args(std::vector(command.begin() + 1, command.end())),
-      process::start_dir(folder.empty() ? "." : folder), (process::std_in < parts_->input),
-      (process::std_out > parts_->output), parts_->group, process::posix::use_vfork,
-      process::extend::on_exec_setup([](auto& /*executor*/) { restore_signals(); }));
-  fcntl(parts_->input.native_sink(), F_SETFL, O_NONBLOCK);
-}
-
-ChildProcess::~ChildProcess() = default;
-
-ChildProcess::Status ChildProcess::write(std::string_view bytes, Deadline deadline) {
-  const int sink = parts_->input.native_sink();
-  while (true) {
-    const ssize_t count = ::write(sink, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR && errno != EAGAIN) return Status::kClosed;
-    if (count > 0) bytes.remove_prefix(count);
-    if (bytes.empty()) return Status::kDone;
-    if (!becomes_ready(sink, POLLOUT, deadline)) return Status::kTimedOut;
-  }
+  const auto left = std::chrono::ceil<milliseconds>(deadline - std::chrono::steady_clock::now());
+  return static_cast<int>(std::clamp(left, milliseconds(0), milliseconds(1000)).count());
 }
 
 ChildProcess::Status ChildProcess::read_line(std::string_view& line, Deadline deadline) {
@@ -116,13 +28,7 @@ ChildProcess::Status ChildProcess::read_ahead(Deadline deadline) {
   constexpr size_t kMostUnread = 16 * kLongestLine;
   output_.erase(0, std::exchange(taken_, 0));
   if (output_.size() > kMostUnread) return Status::kLineTooLong;
-  const int source = parts_->output.native_source();
-  if (!becomes_ready(source, POLLIN, deadline)) return Status::kTimedOut;
-  char chunk[1 << 14];
-  const ssize_t count = ::read(source, chunk, sizeof(chunk));
-  if (count <= 0) return Status::kClosed;
-  output_.append(chunk, count);
-  return Status::kDone;
+  return read_more(deadline);
 }
 
 }  // namespace foxhound

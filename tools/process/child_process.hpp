@@ -34,10 +34,15 @@ class ChildProcess {
   Status read_ahead(Deadline deadline);
 
  private:
+  Status read_more(Deadline deadline);
+
   struct Parts;
   std::unique_ptr<Parts> parts_;
   std::string output_;
   size_t taken_ = 0;  // Of `output_`.
 };
+
+// How long one wait for `deadline` may last: at most a second, and zero once it has passed.
+int milliseconds_to_wait(ChildProcess::Deadline deadline);
 
 }  // namespace foxhound

@@ -13,6 +13,9 @@ packages_of() {
     build) echo g++ cmake ninja-build zlib1g-dev libzstd-dev libbz2-dev libspdlog-dev libcxxopts-dev \
       nlohmann-json3-dev libfathom-dev "$(boost_packages)" ;;
     package) echo dpkg-dev file ;;
+    windows) echo g++-mingw-w64-x86-64-posix ;;
+    arm64) echo g++-aarch64-linux-gnu ;;
+    wine) echo wine wine64 ;;
     test) echo libgtest-dev python3-venv qemu-user ;;
     # ESLint needs the last three to print its report, but its package only recommends them.
     lint) echo git clang-format-14 clang-tidy-14 shellcheck node-typescript eslint \
@@ -20,7 +23,7 @@ packages_of() {
     mpi) echo libopenmpi-dev openmpi-bin ;;
     browser) echo chromium ;;
     train) echo python3-torch ;;
-    *) echo "$0: '$1' is not build, package, test, lint, mpi, browser or train" >&2 && return 2 ;;
+    *) echo "$0: '$1' is not a group in docs/building.md" >&2 && return 2 ;;
   esac
 }
 

@@ -51,8 +51,9 @@ void Peer::end_output() {
 }
 
 Async<> Peer::discard_input() {
-  // Its contents are never read, so a thread's peers can share it.
-  thread_local std::vector<char> bin(size_t{256} << 10);
+  // Its contents are never read, so a thread's peers can share it. Not a vector, as MinGW frees a
+  // thread's variables before it runs their destructors.
+  thread_local char bin[size_t{64} << 10];
   for (boost::system::error_code error; !error && !has_input_ended_;)
     error = std::get<0>(co_await socket.async_read_some(asio::buffer(bin), kQuietly));
   drop();

@@ -104,7 +104,12 @@ Acceptor listen_on(asio::io_context& io, const ServerOptions& options) {
     throw InputError("other machines can reach " + options.address +
                      ", so it needs --token or FOXHOUND_TOKEN");
   try {
+#ifdef _WIN32
+    // Here, reusing an address would let two servers listen on one port.
+    return {io, {address, options.port}, false};
+#else
     return {io, {address, options.port}};
+#endif
   } catch (const boost::system::system_error& fault) {
     throw InputError("cannot listen on " + options.address + " port " +
                      std::to_string(options.port) + ": " + fault.code().message());

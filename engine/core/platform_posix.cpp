@@ -1,5 +1,3 @@
-#include "engine/core/platform.hpp"
-
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -10,14 +8,22 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <new>
 #include <system_error>
 
 #include "engine/core/huge_pages.hpp"
+#include "engine/core/platform.hpp"
 
 namespace foxhound {
+
+void prepare_process() {
+  // A write to a closed pipe, or past the limit on a file's size, then fails like any other.
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+}
 
 void* allocate_on_huge_pages(size_t bytes) {
   constexpr size_t kHugePage = 2 << 20;
@@ -35,8 +41,7 @@ void* allocate_on_huge_pages(size_t bytes) {
   return start;
 }
 
-LargeMemory::LargeMemory(size_t bytes)
-    : data_(allocate_on_huge_pages(bytes), std::free), size_(bytes) {}
+void free_huge_pages(void* start) { std::free(start); }
 
 ReadableFile::ReadableFile(const std::string& path)
     : descriptor_(path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)

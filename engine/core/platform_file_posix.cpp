@@ -1,5 +1,3 @@
-#include "engine/core/platform_file.hpp"
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
@@ -7,14 +5,24 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <system_error>
+
+#include "engine/core/platform_file.hpp"
 
 namespace foxhound {
 namespace {
 
 void check_file_call(int64_t result) {
   if (result < 0) throw std::system_error(errno, std::generic_category());
+}
+
+bool is_file_at(int descriptor, const std::string& path) {
+  struct stat own = {};
+  struct stat named = {};
+  return fstat(descriptor, &own) == 0 && stat(path.c_str(), &named) == 0 &&
+         own.st_dev == named.st_dev && own.st_ino == named.st_ino;
 }
 
 }  // namespace
@@ -53,12 +61,20 @@ bool WritableFile::try_lock() const {
   return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
 }
 
-bool WritableFile::is_at(const std::string& path) const {
-  struct stat own = {};
-  struct stat named = {};
-  return fstat(descriptor_, &own) == 0 && stat(path.c_str(), &named) == 0 &&
-         own.st_dev == named.st_dev && own.st_ino == named.st_ino;
+bool WritableFile::is_at(const std::string& path) const { return is_file_at(descriptor_, path); }
+
+void replace_file(const std::string& draft, const std::string& target,
+                  std::unique_ptr<WritableFile>& /*open_target*/) {
+  std::filesystem::rename(draft, target);
 }
+
+uint64_t stored_bytes(const std::string& path) {
+  std::error_code error;
+  const uint64_t size = std::filesystem::file_size(path, error);
+  return error ? 0 : size;
+}
+
+bool is_standard_input(const std::string& path) { return is_file_at(STDIN_FILENO, path); }
 
 void stop_reading_ahead(std::string_view name_ending) {
   std::ifstream mappings("/proc/self/maps");
