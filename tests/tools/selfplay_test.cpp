@@ -39,7 +39,7 @@ class SelfplayTest : public ::testing::Test {
   static std::string describe(const Rules& rules, const PlayedGame& game) {
     std::string text = rules.format_position(game.opening.start);
     for (const Move move : game.opening.moves) text += " " + std::to_string(code(move));
-    for (const Ply& ply : game.plies) {
+    for (const PlayedPly& ply : game.plies) {
       text += " " + std::to_string(code(ply.move)) + "/" + std::to_string(points(ply.score));
     }
     return text + " " + std::to_string(half_points(game.result, Side::kFirst));

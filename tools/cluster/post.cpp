@@ -32,9 +32,10 @@ void put_game(Letter& letter, const PlayedGame& game) {
 }
 
 PlayedGame take_game(Letter& letter) {
-  return {letter.take<uint64_t>(),   take_opening(letter),  letter.take_all<std::vector<Ply>>(),
-          letter.take<GameResult>(), letter.take<Ending>(), letter.take_all<std::string>(),
-          letter.take<uint64_t>()};
+  return {
+      letter.take<uint64_t>(),   take_opening(letter),  letter.take_all<std::vector<PlayedPly>>(),
+      letter.take<GameResult>(), letter.take<Ending>(), letter.take_all<std::string>(),
+      letter.take<uint64_t>()};
 }
 
 }  // namespace foxhound::cluster

@@ -39,7 +39,7 @@ LiveGame::LiveGame(const Rules& rules, const Adjudication& adjudication, uint64_
   game_.plies.reserve(kUsualPlies);
 }
 
-void LiveGame::play(const Ply& ply, uint64_t nodes) {
+void LiveGame::play(const PlayedPly& ply, uint64_t nodes) {
   const Side mover = side();
   record_.play(ply.move);
   game_.plies.push_back(ply);
@@ -63,7 +63,7 @@ void LiveGame::forfeit(Ending ending, std::string fault) {
   end_with(is_drawn ? Outcome::kDraw : Outcome::kLoss, ending);
 }
 
-void LiveGame::count_runs(const Ply& ply, Side mover) {
+void LiveGame::count_runs(const PlayedPly& ply, Side mover) {
   const int lead = magnitude(points(ply.score));
   const Side leader = ply.score > Score::kDraw ? mover : ~mover;
   if (leader != std::exchange(winning_side_, leader)) winning_run_ = 0;

@@ -35,14 +35,14 @@ class LiveGame {
   bool is_over() const { return is_over_; }
 
   // The move is legal, and the game is not over.
-  void play(const Ply& ply, uint64_t nodes);
+  void play(const PlayedPly& ply, uint64_t nodes);
   // The side to move loses, unless it ran out of time against a side that cannot win.
   void forfeit(Ending ending, std::string fault);
 
   PlayedGame take() { return std::move(game_); }
 
  private:
-  void count_runs(const Ply& ply, Side mover);
+  void count_runs(const PlayedPly& ply, Side mover);
   void adjudicate();
   void end_with(Outcome outcome, Ending ending);
   void end(GameResult result, Ending ending);

@@ -17,7 +17,7 @@ struct Opening {
   bool chess960 = false;
 };
 
-struct Ply {
+struct PlayedPly {
   Move move = Move::kNone;
   uint8_t depth = 0;
   Bound bound = Bound::kExact;  // None if an outside engine keeps its opinion to itself.
@@ -56,7 +56,7 @@ constexpr bool is_forfeit(Ending ending) { return ending >= Ending::kOutOfTime; 
 struct PlayedGame {
   uint64_t number = 0;
   Opening opening;
-  std::vector<Ply> plies;
+  std::vector<PlayedPly> plies;
   GameResult result = GameResult::kDraw;
   Ending ending = Ending::kByRule;
   std::string fault;  // What the forfeiter did.

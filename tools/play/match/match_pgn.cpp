@@ -34,7 +34,7 @@ std::string control_text(const PlayerSpec& player) {
 
 // As Cute Chess writes it, and then the clock as GUIs read it.
 std::string comment_on(const PlayedGame& game, size_t number) {
-  const Ply& ply = game.plies[number];
+  const PlayedPly& ply = game.plies[number];
   std::string text;
   const auto out = std::back_inserter(text);
   if (ply.bound != Bound::kNone) {

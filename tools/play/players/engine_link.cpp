@@ -28,12 +28,12 @@ PositionCommand::PositionCommand(const Rules& rules, const Opening& opening)
   for (const Move move : opening.moves) add(move);
 }
 
-const std::string& PositionCommand::after(std::span<const Ply> plies) {
+const std::string& PositionCommand::after(std::span<const PlayedPly> plies) {
   while (plies_ < plies.size()) add(plies[plies_++].move);
   return text_;
 }
 
-std::string PositionCommand::after(std::span<const Ply> plies, Move expected) {
+std::string PositionCommand::after(std::span<const PlayedPly> plies, Move expected) {
   after(plies);
   PositionCommand longer = *this;
   longer.add(expected);
@@ -104,8 +104,8 @@ void SearchInfo::read(std::string_view text) {
   *this = updated;
 }
 
-Ply SearchInfo::ply(Move move) const {
-  Ply played = scored_;
+PlayedPly SearchInfo::ply(Move move) const {
+  PlayedPly played = scored_;
   played.move = move;
   return played;
 }

@@ -14,9 +14,9 @@ class PositionCommand {
  public:
   PositionCommand(const Rules& rules, const Opening& opening);
 
-  const std::string& after(std::span<const Ply> plies);
+  const std::string& after(std::span<const PlayedPly> plies);
   // The same, with one more move that is only expected.
-  std::string after(std::span<const Ply> plies, Move expected);
+  std::string after(std::span<const PlayedPly> plies, Move expected);
 
  private:
   void add(Move move);
@@ -48,11 +48,11 @@ class SearchInfo {
   // Takes the text after the word `info`, and ignores what it cannot read.
   void read(std::string_view text);
 
-  Ply ply(Move move) const;
+  PlayedPly ply(Move move) const;
   uint64_t nodes() const { return nodes_; }
 
  private:
-  Ply scored_{.bound = Bound::kNone};
+  PlayedPly scored_{.bound = Bound::kNone};
   uint8_t depth_ = 0;
   uint64_t nodes_ = 0;
 };

@@ -50,7 +50,7 @@ class BlockConverter {
   void convert_game() {
     PackedState state = game_.opening.start;
     for (const Move move : game_.opening.moves) rules_.play(state, checked(state, move));
-    for (const Ply& ply : game_.plies) {
+    for (const PlayedPly& ply : game_.plies) {
       const Move move = checked(state, ply.move);
       if (!settings_.filter ||
           !(is_proven(ply.score) || rules_.in_check(state) || rules_.is_noisy(state, move))) {
@@ -67,7 +67,7 @@ class BlockConverter {
     return move;
   }
 
-  void add_line(const PackedState& state, const Ply& ply) {
+  void add_line(const PackedState& state, const PlayedPly& ply) {
     constexpr std::string_view kResults[] = {" | 0.0\n", " | 0.5\n", " | 1.0\n"};
     const Score score = rules_.side(state) == Side::kFirst ? ply.score : -ply.score;
     done_.output.append(rules_.format_position(state)).append(" | ");
@@ -76,7 +76,7 @@ class BlockConverter {
     ++done_.counts.written;
   }
 
-  void add_record(const PackedState& state, const Ply& ply) {
+  void add_record(const PackedState& state, const PlayedPly& ply) {
     const auto position = state.as<chess::Position>();
     if (count_bits(position.occupied()) > TrainingRecord::kMostMen) return;
     const auto record = TrainingRecord::of(position, ply.score, game_.result);

@@ -77,7 +77,7 @@ void GameCodec::append(const PlayedGame& game, std::string& bytes) const {
   for (const Move move : game.opening.moves) append_number(bytes, static_cast<uint16_t>(move));
   append_varint(bytes, game.plies.size());
   Score expected = Score::kDraw;
-  for (const Ply& ply : game.plies) {
+  for (const PlayedPly& ply : game.plies) {
     append_number(bytes, static_cast<uint16_t>(ply.move));
     append_varint(bytes, fold_sign(ply.score - expected));
     expected = -ply.score;

@@ -25,7 +25,7 @@ void append_labelled(const PlayedGame& game, const chess::Net& net, double lambd
   std::vector<chess::Position> positions{game.opening.start.as<chess::Position>()};
   positions.reserve(game.plies.size() + 1);
   for (const Move move : game.opening.moves) positions.back().play(move);
-  for (const Ply& ply : game.plies) positions.push_back(after(positions.back(), ply.move));
+  for (const PlayedPly& ply : game.plies) positions.push_back(after(positions.back(), ply.move));
 
   // A verdict by score adds nothing to that score, and would only confirm its mistakes.
   double ahead = game.ending == Ending::kByRule
@@ -33,7 +33,7 @@ void append_labelled(const PlayedGame& game, const chess::Net& net, double lambd
                      : -expectation_of(game.plies.back().score, net.scale(positions.back().men()));
   for (size_t number = game.plies.size(); number-- > 0;) {
     const chess::Position& position = positions[number];
-    const Ply& ply = game.plies[number];
+    const PlayedPly& ply = game.plies[number];
     const int scale = net.scale(position.men());
     ahead = std::lerp(expectation_of(ply.score, scale), -ahead, lambda);
     if (is_proven(ply.score) || position.in_check() || position.facts(ply.move).noisy) continue;
