@@ -12,6 +12,7 @@ namespace foxhound {
 namespace {
 
 constexpr Tunables kUsualTunables;
+constexpr Phase kNoPhaseYet = Phase::kSingular;  // No node starts in it.
 
 struct Child {
   Move move;
@@ -34,10 +35,10 @@ struct Node {
   // After the node's own changes to it.
   Depth searched_depth() const { return children.back().parent_depth; }
   bool is_pv() const { return given.has(Frame::kPv); }
-  bool is_evaluated() const { return left.static_eval != Score::kInfinite; }
+  bool is_past_table() const { return left.phase != kNoPhaseYet || !children.empty(); }
   int lead() const { return left.static_eval - given.window.beta; }
   bool is_unsearched() const {
-    return depth() > 0 && is_evaluated() && children.empty() && count_moves(position) > 0 &&
+    return depth() > 0 && is_past_table() && children.empty() && count_moves(position) > 0 &&
            !position.is_drawn_by_rule();
   }
   bool passed() const { return !children.empty() && children[0].move == Move::kNull; }
@@ -97,7 +98,7 @@ void add_tree(const Job& job, std::vector<Node>& nodes) {
       path.push_back({after(path.back().position, parent.move), ply, frame});
     }
     // The search sets both before it reads them, so these marks show how far it came.
-    frame.static_eval = Score::kInfinite;
+    frame.phase = kNoPhaseYet;
     frame.entry = TableEntry(0);
     const bool root_is_done = worker->run_pvs(*stack, links, 1);
     for (; std::ssize(path) > stack->cursor.ply; path.pop_back()) {
@@ -147,7 +148,7 @@ bool has_child(const Node& node, Test test) {
 
 TEST(Pruning, TheTableEndsOnlyNullWindowNodesThatItHasSearchedAsDeep) {
   const auto is_settled = [](const Node& node) {
-    return !node.is_evaluated() && node.left.entry.exists();
+    return !node.is_past_table() && node.left.entry.exists();
   };
   EXPECT_GT(NODES_WHERE(is_settled(node) && node.depth() > 1), 0);
   EXPECT_EQ(NODES_WHERE(is_settled(node) && node.is_pv()), 0);
@@ -291,7 +292,7 @@ TEST(Pruning, ShallowNodesGiveNoQueenAwayAndWinningCapturesAreSearched) {
 
 TEST(Pruning, QuiescenceEvadesChecksAndTakesWhatMatters) {
   const auto stood_still = [](const Node& node) {
-    return node.depth() <= 0 && node.is_evaluated() && node.children.empty() && node.ply < 60 &&
+    return node.depth() <= 0 && node.is_past_table() && node.children.empty() && node.ply < 60 &&
            !node.position.is_drawn_by_rule() && !node.left.entry.exists();
   };
   EXPECT_EQ(NODES_WHERE(stood_still(node) && node.position.in_check() && node.skipped_any()), 0);

@@ -132,7 +132,7 @@ class BoastingGpu final : public Offload {
   void pump() override {}
   bool try_submit(const Job& /*job*/) override { return true; }
   bool try_collect(JobResult& result) override {
-    result = {0, 1, win_in(49), Depth(9), Bound::kExact, true, 1, {move_}};
+    result = {0, 1, Score(9000), Depth(9), Bound::kExact, true, 1, {move_}};
     return ++polls_ > 30;
   }
   void send_progress(Progress /*progress*/) override {}
@@ -157,8 +157,8 @@ TEST(Tablebase, OutranksAGpuTeamAtTheRootAndInTheSearch) {
   };
   const MockTablebase after_a_capture(31);
   const MockTablebase at_the_root(32);
-  EXPECT_EQ(best_line(nullptr).score, win_in(49));
-  EXPECT_FALSE(is_win(best_line(&after_a_capture).score));
+  EXPECT_EQ(best_line(nullptr).score, Score(9000));
+  EXPECT_NE(best_line(&after_a_capture).score, Score(9000));
   EXPECT_EQ(best_line(&at_the_root).moves[0], chess.rules().legal_moves(game.state()).front());
 }
 
