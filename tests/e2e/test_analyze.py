@@ -180,6 +180,6 @@ def test_an_error_ends_the_run_while_the_pipe_stays_open(tmp_path):
 
 def test_a_node_limit_holds_on_a_board_full_of_captures():
     fen = "rk6/pp1qQqQq/QqQqQqQq/qQqQqQqQ/QqQqQqQq/qQqQqQqQ/QqQqQ1PP/6RK w - - 0 1"
-    _, [found], _ = analyze(fen, "--nodes", "1")
+    _, [found], _ = analyze(fen, "--nodes", "1", "--eval-file", "none")
     assert found["nodes"] == 65_536
     assert chess.Move.from_uci(found["bestmove"]) in chess.Board(fen).legal_moves

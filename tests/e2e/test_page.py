@@ -85,9 +85,17 @@ def current_move(page):
 
 
 def centre(page, name):
-    cell(page, name).scroll_into_view_if_needed()
-    box = cell(page, name).bounding_box()
-    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    """In one step, as a redraw replaces the cells."""
+    cell(page, name).wait_for()
+    return page.evaluate(
+        """name => {
+          const cell = document.querySelector(`[data-cell="${name}"]`);
+          cell.scrollIntoView({ block: "nearest" });
+          const box = cell.getBoundingClientRect();
+          return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+        }""",
+        name,
+    )
 
 
 def downloaded_game(page):
