@@ -145,7 +145,11 @@ struct Points {
   }
   template <class Visit>
   FH_HD static void each_word(Visit visit) {
+#ifdef __CUDA_ARCH__
+    for (int i = 0; i < kWords; ++i) visit(i);
+#else
     each_word(visit, std::make_integer_sequence<int, kWords>{});
+#endif
   }
 
   template <class Word>
