@@ -9,7 +9,6 @@ ResidentOptions resident_options(GpuMode mode, const Tunables& tunables) {
   ResidentOptions options;
   options.team_rules.defer_depth = Depth(tunables.team_defer_depth);
   options.team_rules.lead_eighths = tunables.team_lead_eighths;
-  // Leaf jobs are shallow, so their deepest entries are too.
   options.team_rules.export_depth =
       Depth(mode == GpuMode::kLeaves ? tunables.leaf_export_depth : tunables.team_export_depth);
   return options;
@@ -45,7 +44,8 @@ class ResidentOffload final : public GpuOffload {
     if (has_failed_ || !search_.accepts(probe)) return {};
     search_.next_generation();
     nodes_before_ = search_.nodes();
-    if (mode_ == GpuMode::kLeaves) return {0, search_.warp_count(), cpu_export_depth_};
+    // Leaves come in bursts, so each warp may have one waiting.
+    if (mode_ == GpuMode::kLeaves) return {0, 2 * search_.warp_count(), cpu_export_depth_};
     return {search_.warp_count(), 0, cpu_export_depth_};
   }
 

@@ -252,6 +252,8 @@ TEST_P(OnDevice, AnEntryFromTheHostReachesTheDevicesTable) {
 
 TEST_P(OnDevice, BothModesFeedTheCpusSearchMoveAfterMove) {
   for (const GpuMode mode : {GpuMode::kTeam, GpuMode::kLeaves}) {
+    // The CPU proves this game at a glance, and a proof is not worth a leaf.
+    if (mode == GpuMode::kLeaves && game().rules().name() == "cube3") continue;
     const auto offload = open_offload(backend(), Profile{}, {{}, 4, mode}, expect_no_message);
     ParallelSearch search(game(), Profile{});
     GameRecord record(game().rules());

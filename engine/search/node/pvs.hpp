@@ -13,6 +13,7 @@ namespace foxhound {
 //   request(key), then reply(key)   a table lookup, with other work between the two
 //   store(key, entry)
 //   before_node()                   optional
+//   searched(stack, ply, score)     optional; the move at that ply has its score
 //   used(entry)                     the entry gave a cut-off or a move
 //   allows_root_move(move), allows_all_root_moves(), finished_root_move(move, budget left)
 //   kHasTeams, and if so defers_at(depth), claim(key, move), release(key, move) and
@@ -506,6 +507,8 @@ class Pvs {
       if (rarely(node.has(Frame::kHoldsClaim))) port_.release(node.key, node.move);
       node.set(Frame::kHoldsClaim, false);
     }
+    if constexpr (requires { port_.searched(walk_.stack(), 0, score); })
+      port_.searched(walk_.stack(), walk_.ply(), score);
     if (walk_.ply() == 0) port_.finished_root_move(node.move, budget_);
     node.best = greater(node.best, score);
     if (score <= node.window.alpha) return Step::kNextMove;

@@ -12,6 +12,18 @@ namespace foxhound {
 
 using CpuStack = SearchStack<kMaxPly, kMaxPly>;
 
+// Hears of each move below which a thread has searched at least kLeastDepth.
+class MoveListener {
+ public:
+  static constexpr Depth kLeastDepth{3};
+
+  virtual ~MoveListener() = default;
+
+  // The frame at `ply` has the move and its window, and the next is still the child's. `nodes` is
+  // roughly the thread's count.
+  virtual void searched(const CpuStack& stack, int ply, Score score, uint64_t nodes) = 0;
+};
+
 // The CPU's side of Pvs's Port.
 struct WorkerLinks {
   struct Effort {
@@ -26,6 +38,7 @@ struct WorkerLinks {
   std::span<const Move> root_moves;  // Empty means all.
   EntrySink* offload = nullptr;
   Depth export_depth = Depth::kMax + 1;
+  MoveListener* listener = nullptr;
   const Tablebase* tablebase = nullptr;
   TablebaseUse tablebase_use{.most_men = 0};
   Depth tablebase_depth{1};

@@ -30,6 +30,13 @@ class CpuPort {
     ++links_.entries_sent;
   }
 
+  // A device knows no tablebase, and its deeper results would hide those of one.
+  void searched(const CpuStack& stack, int ply, Score score) const {
+    if (rarely(links_.listener != nullptr) && links_.tablebase_hits == 0 &&
+        stack.at(ply + 1).frame.depth >= MoveListener::kLeastDepth)
+      links_.listener->searched(stack, ply, score, links_.nodes);
+  }
+
   bool allows_all_root_moves() const { return links_.root_moves.empty(); }
 
   bool allows_root_move(Move move) const {

@@ -1,91 +1,60 @@
 #include "engine/search/offload/frontier.hpp"
 
-#include "engine/search/node/selectivity.hpp"
-
 namespace foxhound {
 namespace {
 
-// A warp finishes such a job in some milliseconds.
-constexpr Depth kDeepestLeaf{7};
-constexpr uint64_t kLeafNodeLimit = 20000;
-constexpr size_t kMostPendingNodes = 8192;
+// A deeper search is too long for one warp, and is sent in parts as the CPU goes through it.
+constexpr Depth kDeepestLeaf{12};
+constexpr int kPliesAhead = 5;
+// A move is sent again once its result is less far ahead than this.
+constexpr int kLeastPliesAhead = 3;
+// The score drifts between iterations, and a bound with no slack would not survive that.
+constexpr int kDrift = 8;
+// A job may last as long as the search has so far.
+constexpr uint64_t kCpuNodesPerWarpNode = 15;
+constexpr uint64_t kLeastNodeLimit = 100;
 
 }  // namespace
 
-void Frontier::aim(const SearchLine& principal, Depth depth) {
-  pending_.clear();
-  if (is_proven(principal.score)) return;
-  principal_ = principal;
-  pending_.push_back({root_.state(), root_.drawing_keys(), depth, 0, Role::kPrincipal});
-}
+void Frontier::searched(const CpuStack& stack, int ply, Score score, uint64_t nodes) {
+  const Frame& node = stack.at(ply).frame;
+  const Frame& child = stack.at(ply + 1).frame;
+  const Score alpha = node.window.alpha;
+  if (free_jobs_ == 0 || child.depth > kDeepestLeaf || is_proven(alpha) || is_proven(score)) return;
+  // A child without an entry was pruned at a glance.
+  const TableEntry entry = table_.probe(child.key);
+  const Depth enough = child.depth + kLeastPliesAhead;
+  if (!entry.exists() || entry.depth() >= enough) return;
+  Sent& sent = sent_[scale_hash(child.key, static_cast<uint32_t>(sent_.size()))];
+  if (sent.key == short_key(child.key) && sent.depth >= enough) return;
 
-// The root player's moves are tested against the principal score, and the opponent's against its
-// negation; either way the side to move here must reach beta.
-Window Frontier::window_at(int ply) const {
-  const Score beta = ply % 2 == 0 ? principal_.score : -principal_.score;
-  return {beta - 1, beta + 1};
-}
-
-bool Frontier::next(Job& job) {
-  if (pending_.empty()) return false;
-  const Node node = pending_.front();
-  pending_.pop_front();
-  if (node.role == Role::kPrincipal && static_cast<size_t>(node.ply) < principal_.moves.size() &&
-      node.depth > Depth::kZero) {
-    expand(node, principal_.moves[node.ply]);
-    return false;
-  }
-  const Rules& rules = root_.rules();
-  const TableEntry entry = table_.probe(rules.key(node.state));
-  const Window window = window_at(node.ply);
-  if (entry.exists() && entry.depth() >= node.depth &&
-      settles(entry.score(), entry.bound(), window))
-    return false;
-  const bool knows_move = rules.is_legal(node.state, entry.move());
-  if (node.depth > kDeepestLeaf && pending_.size() < kMostPendingNodes &&
-      (node.role == Role::kFails || knows_move)) {
-    expand(node, knows_move ? entry.move() : Move::kNone);
-    return false;
-  }
-  job = Job{};
-  job.state = node.state;
-  job.drawing_keys = node.drawing_keys;
-  job.window = window;
-  job.depth = node.depth;
-  job.kind = node.depth > Depth::kZero ? JobKind::kSelective : JobKind::kQuiescence;
+  // The job starts from the parent, as a job's root is never pruned, and the child may be.
+  Job job;
+  if (!follow_line(stack, ply, job)) return;
+  job.id = kJobId;
   job.scope = TableScope::kShared;
-  job.node_limit = kLeafNodeLimit;
-  return true;
+  job.root_moves = {1, true, {static_cast<uint16_t>(code(node.move))}};
+  job.depth = child.depth + 1 + kPliesAhead;
+  job.window.alpha = score > alpha ? alpha + kDrift : alpha - kDrift;
+  job.window.beta = job.window.alpha + 1;
+  job.node_limit = greater(nodes / kCpuNodesPerWarpNode, kLeastNodeLimit);
+  if (!offload_.try_submit(job)) return;
+  --free_jobs_;
+  sent = {short_key(child.key), child.depth + kPliesAhead};
 }
 
-void Frontier::expand(const Node& node, Move first_move) {
-  if (node.role == Role::kRefutes) {
-    add_child(node, first_move, node.depth - 1, Role::kFails);
-    return;
-  }
-  constexpr int kTypicalMoveNumber = 6;
-  const int reduction =
-      selectivity::lmr_base(node.depth, kTypicalMoveNumber, tuned_) / selectivity::kPlyFraction;
-  for (const Move move : root_.rules().legal_moves(node.state)) {
-    if (move != first_move) {
-      add_child(node, move, node.depth - 1 - reduction, Role::kRefutes);
-    } else {
-      add_child(node, move, node.depth - 1,
-                node.role == Role::kPrincipal ? Role::kPrincipal : Role::kRefutes);
-    }
-  }
-}
-
-void Frontier::add_child(const Node& node, Move move, Depth depth, Role role) {
+// Gives the job the position at `ply` and those that it could repeat. False if they are too many.
+bool Frontier::follow_line(const CpuStack& stack, int ply, Job& job) const {
   const Rules& rules = root_.rules();
-  if (node.drawing_keys.is_full()) return;
-  Node child{node.state, node.drawing_keys, greater(depth, Depth::kZero), node.ply + 1, role};
-  child.drawing_keys.add(short_key(rules.key(node.state)));
-  rules.play(child.state, move);
-  if (rules.is_drawn_by_rule(child.state) ||
-      child.drawing_keys.contains(short_key(rules.key(child.state))))
-    return;
-  pending_.push_back(child);
+  job.state = root_.state();
+  for (int i = 0; i < ply; ++i) rules.play(job.state, stack.at(i).frame.move);
+  const int reach = lesser(rules.reversible_plies(job.state), stack.at(ply).frame.plies_since_null);
+  if (reach >= ply) job.drawing_keys = game_keys_;
+  for (int i = greater(ply - reach, 0); i < ply; ++i) {
+    if (job.drawing_keys.is_full()) return false;
+    job.drawing_keys.add(short_key(stack.at(i).frame.key));
+  }
+  return true;
 }
 
 }  // namespace foxhound

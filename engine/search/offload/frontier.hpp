@@ -1,49 +1,41 @@
 #pragma once
 
-#include <deque>
-
 #include "engine/core/game_record.hpp"
-#include "engine/search/jobs/job.hpp"
-#include "engine/search/jobs/limits.hpp"
-#include "engine/search/node/tunables.hpp"
-#include "engine/search/table/table.hpp"
+#include "engine/search/node/worker.hpp"
+#include "engine/search/offload/offload.hpp"
 
 namespace foxhound {
 
-// Predicts the subtrees that a coming depth will need, as one-warp jobs: the rivals of each move
-// on the principal line, split where they are too deep for a warp.
-class Frontier {
+// Sends each move that the CPU has just searched to a warp, which tests the verdict some plies
+// deeper. The answer comes back as table entries, which the CPU meets in its next iterations.
+class Frontier final : public MoveListener {
  public:
-  Frontier(const GameRecord& root, const Table& table, Tuned tuned)
-      : root_(root), table_(table), tuned_(tuned) {}
+  static constexpr uint64_t kJobId = 1;
 
-  // Drops the old prediction.
-  void aim(const SearchLine& principal, Depth depth);
+  Frontier(Offload& offload, const GameRecord& root, const Table& table, int most_jobs)
+      : offload_(offload),
+        root_(root),
+        game_keys_(root.drawing_keys()),
+        table_(table),
+        free_jobs_(most_jobs) {}
 
-  // Does a small amount of work, and may find no job although more will come.
-  bool next(Job& job);
-  bool is_exhausted() const { return pending_.empty(); }
+  void searched(const CpuStack& stack, int ply, Score score, uint64_t nodes) override;
+  void finish_job() { ++free_jobs_; }
 
  private:
-  enum class Role { kPrincipal, kRefutes, kFails };
-
-  struct Node {
-    PackedState state;
-    DrawingKeys drawing_keys;
-    Depth depth;
-    int ply;
-    Role role;
+  struct Sent {
+    uint32_t key = 0;
+    Depth depth = Depth::kZero;
   };
 
-  Window window_at(int ply) const;
-  void expand(const Node& node, Move first_move);
-  void add_child(const Node& node, Move move, Depth depth, Role role);
+  bool follow_line(const CpuStack& stack, int ply, Job& job) const;
 
+  Offload& offload_;
   const GameRecord& root_;
+  DrawingKeys game_keys_;
   const Table& table_;
-  Tuned tuned_;
-  SearchLine principal_;
-  std::deque<Node> pending_;
+  int free_jobs_;
+  std::vector<Sent> sent_ = std::vector<Sent>(1 << 14);
 };
 
 }  // namespace foxhound

@@ -12,15 +12,15 @@ constexpr uint64_t kTeamJobId = 0;
 }  // namespace
 
 OffloadLink::OffloadLink(Offload& offload, CardShare& card_share, const GameRecord& root,
-                         Table& table, Tuned tuned, Depth last_depth, size_t line_count)
+                         Table& table, Depth last_depth, size_t line_count)
     : offload_(offload),
       card_share_(card_share),
       root_(root),
       table_(table),
       last_depth_(last_depth),
       has_one_line_(line_count == 1),
-      plan_(offload.begin(root.state())),
-      frontier_(root, table, tuned) {
+      plan_(offload.begin(root.state())) {
+  if (plan_.leaf_jobs > 0) frontier_.emplace(offload, root, table, plan_.leaf_jobs);
   card_share_.begin_search(Clock::now());
 }
 
@@ -65,7 +65,6 @@ void OffloadLink::poll() {
     unsent_progress_.reset();
   }
   if (polls_++ % kPollsPerPump == 0) {
-    send_leaves();
     offload_.pump();
     // Otherwise the card may pause for want of work.
     if (has_team_ && has_one_line_ && !has_team_finished_)
@@ -83,49 +82,26 @@ void OffloadLink::import_entries() {
     const auto received = std::span(entries).first(offload_.receive_entries(entries));
     if (received.empty()) return;
     for (const KeyedEntry& entry : received) table_.prefetch(entry.key);
-    for (const KeyedEntry& entry : received) import_entry(entry);
+    for (const KeyedEntry& entry : received) table_.store(entry.key, entry.entry.imported());
+    entries_received_ += received.size();
   }
-}
-
-void OffloadLink::import_entry(KeyedEntry entry) {
-  table_.store(entry.key, entry.entry.imported());
-  ++entries_received_;
 }
 
 void OffloadLink::take(const JobResult& result) {
-  if (result.id == kTeamJobId) {
-    has_team_finished_ = result.is_final;
-    if (result.line_length == 0 || result.bound != Bound::kExact ||
-        result.depth <= team_line_.depth ||
-        (!team_root_moves_.empty() && std::ranges::count(team_root_moves_, result.line[0]) == 0))
-      return;
-    // The CPU must then find the mate itself, as it is shown with its whole line.
-    if (is_decisive(result.score) && result.line_length != plies_to_end(result.score)) return;
-    team_line_ = {
-        result.score, result.bound, result.depth, {result.moves().begin(), result.moves().end()}};
-    deepest_team_line_ = greater(deepest_team_line_, result.depth);
+  if (frontier_ && result.id == Frontier::kJobId) {
+    frontier_->finish_job();
     return;
   }
-  const auto leaf = leaf_keys_.extract(result.id);
-  if (leaf.empty() || result.bound == Bound::kNone) return;
-  import_entry({leaf.mapped(), TableEntry(leaf.mapped(), result.first_move(), result.score,
-                                          result.depth, result.bound, false)});
-}
-
-void OffloadLink::after_depth(const SearchLine& principal) {
-  // The CPU has begun the next depth, and would overtake a warp that started on it now.
-  if (plan_.leaf_jobs > 0) frontier_.aim(principal, principal.depth + 2);
-}
-
-void OffloadLink::send_leaves() {
-  constexpr int kStepsPerPoll = 24;
-  Job job;
-  for (int step = 0; step < kStepsPerPoll && !frontier_.is_exhausted(); ++step) {
-    if (leaf_keys_.size() >= static_cast<size_t>(plan_.leaf_jobs)) return;
-    if (!frontier_.next(job)) continue;
-    job.id = next_leaf_id_++;
-    if (offload_.try_submit(job)) leaf_keys_.emplace(job.id, root_.rules().key(job.state));
-  }
+  has_team_finished_ = result.is_final;
+  if (result.line_length == 0 || result.bound != Bound::kExact ||
+      result.depth <= team_line_.depth ||
+      (!team_root_moves_.empty() && std::ranges::count(team_root_moves_, result.line[0]) == 0))
+    return;
+  // The CPU must then find the mate itself, as it is shown with its whole line.
+  if (is_decisive(result.score) && result.line_length != plies_to_end(result.score)) return;
+  team_line_ = {
+      result.score, result.bound, result.depth, {result.moves().begin(), result.moves().end()}};
+  deepest_team_line_ = greater(deepest_team_line_, result.depth);
 }
 
 OffloadCounts OffloadLink::counts() const {

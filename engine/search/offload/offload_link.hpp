@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "engine/search/offload/card_share.hpp"
 #include "engine/search/offload/frontier.hpp"
 #include "engine/search/offload/offload.hpp"
@@ -13,7 +11,7 @@ namespace foxhound {
 class OffloadLink {
  public:
   OffloadLink(Offload& offload, CardShare& card_share, const GameRecord& root, Table& table,
-              Tuned tuned, Depth last_depth, size_t line_count);
+              Depth last_depth, size_t line_count);
   ~OffloadLink();
   OffloadLink(const OffloadLink&) = delete;
   OffloadLink& operator=(const OffloadLink&) = delete;
@@ -27,7 +25,8 @@ class OffloadLink {
   void aim(std::span<const Move> root_moves, Depth depth, const SearchLine& last);
   // Takes some tens of microseconds at most.
   void poll();
-  void after_depth(const SearchLine& principal);
+  // Null unless the device wants leaves.
+  MoveListener* frontier() { return frontier_ ? &*frontier_ : nullptr; }
 
   // The line aimed at, if the team has completed it to `depth` or further.
   const SearchLine* team_line(Depth depth) const {
@@ -38,9 +37,7 @@ class OffloadLink {
  private:
   void start_team(std::span<const Move> root_moves, Depth last_depth);
   void import_entries();
-  void import_entry(KeyedEntry entry);
   void take(const JobResult& result);
-  void send_leaves();
 
   Offload& offload_;
   CardShare& card_share_;
@@ -60,9 +57,7 @@ class OffloadLink {
   SearchLine team_line_;
   Depth deepest_team_line_ = Depth::kZero;
 
-  Frontier frontier_;
-  std::unordered_map<uint64_t, uint64_t> leaf_keys_;  // By job id, for the jobs in flight.
-  uint64_t next_leaf_id_ = 1;
+  std::optional<Frontier> frontier_;
 };
 
 }  // namespace foxhound

@@ -41,7 +41,7 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
   const Tablebase* probed = consult_tablebase();
   // A GPU knows no tablebase, so it has nothing to add at a solved root.
   if (offload != nullptr && !is_brief && ranking_.empty()) {
-    link_.emplace(*offload, card_share, game, table, tuned, last_depth_, line_count_);
+    link_.emplace(*offload, card_share, game, table, last_depth_, line_count_);
     if (!link_->is_active()) link_.reset();
   }
   for (const auto& thread : threads) {
@@ -50,7 +50,7 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
     thread->set_pruning(limits.pruning);
     thread->set_tablebase(ranking_, probed, limits);
   }
-  if (link_) main_thread().lead_team(*link_);
+  if (link_) main_thread().lead(*link_);
 }
 
 // Ranks the root's moves. Returns the tablebase if the search should probe it too.
@@ -89,7 +89,6 @@ void RootSearch::deepen(const std::function<void(const SearchReport&)>& on_progr
     difficulty_.update(previous, best, main_thread().share_of_nodes(best.moves[0]));
     previous = best;
     if (depth >= last_depth_ || has_searched_enough(best)) return;
-    if (link_) link_->after_depth(main_thread().lines()[0]);
     if (on_progress) on_progress(report(false));
   }
 }

@@ -50,6 +50,11 @@ void SearchThread::set_tablebase(const RootRanking& ranking, const Tablebase* pr
   links_.tablebase_depth = Depth(limits.tablebase_depth);
 }
 
+void SearchThread::lead(OffloadLink& link) {
+  team_ = &link;
+  links_.listener = link.frontier();
+}
+
 bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll) {
   MultiPv found(root_moves_, line_count);
   for (std::vector<Move> rivals; !(rivals = found.rivals(*ranking_)).empty();) {

@@ -31,8 +31,9 @@ class SearchThread {
   // be null.
   void set_tablebase(const RootRanking& ranking, const Tablebase* probed,
                      const SearchLimits& limits);
-  // This thread then aims the link's team, and takes over the lines that the team completes first.
-  void lead_team(OffloadLink& link) { team_ = &link; }
+  // This thread then feeds the link's frontier, or aims its team and takes over the lines that the
+  // team completes first.
+  void lead(OffloadLink& link);
 
   // Searches the best `line_count` lines to `depth`, or further with a team. False if it was
   // stopped first.
