@@ -59,12 +59,8 @@ int run_genfens(const Arguments& arguments) {
                                        : std::vector<BookPosition>{},
                           request.plies.value_or(request.book ? kPliesAfterBook : kPliesFromStart),
                           request.seed);
-  for (uint64_t number = 0; number < request.count; ++number) {
-    const Opening opening = openings.at(number);
-    PackedState state = opening.start;
-    for (const Move move : opening.moves) rules.play(state, move);
-    print_line("info string genfens " + rules.format_position(state));
-  }
+  for (uint64_t number = 0; number < request.count; ++number)
+    print_line("info string genfens " + rules.format_position(openings.position_at(number)));
   return kExitOk;
 }
 

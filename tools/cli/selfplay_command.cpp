@@ -25,11 +25,9 @@ SelfplaySettings selfplay_settings(const Arguments& arguments) {
   settings.adjudication = chosen_adjudication(arguments);
   settings.adjudication.opening_limit = static_cast<int>(
       arguments.integer("opening-limit", 0, points(Score::kWin)).value_or(usual_opening_limit));
+  if (arguments.leader != nullptr)
+    settings.play_elsewhere = std::bind_front(&cluster::Leader::play_games, arguments.leader);
   return settings;
-}
-
-double per_second(uint64_t count, const SelfplaySummary& done) {
-  return static_cast<double>(count) / done.seconds;
 }
 
 // Two runs with one seed would play the same games. Without random moves the seed only orders the
@@ -45,27 +43,25 @@ Arguments with_seed(Arguments arguments) {
 int run_selfplay_command(const Arguments& given) {
   constexpr int kRandomPliesAfterBook = 2;
   const Arguments arguments = with_seed(given);
-  const std::optional<std::string> path = arguments.text("output");
-  if (!path) throw InputError("give --output, the file that the games are added to");
-  SelfplaySettings settings = selfplay_settings(arguments);
-  const Openings openings = chosen_openings(arguments, kRandomPliesAfterBook);
-  check_outputs({arguments.text("book").value_or(""), arguments.text("eval-file").value_or("")},
-                {*path});
-  const ChosenRunner runner =
-      open_chosen_runner(arguments, {chosen_profile(arguments)}, selfplay_job(settings.nodes));
-  GameWriter writer(*path, openings.rules(), log_warning);
-
-  const ProgressLine progress;
-  settings.show_progress = [&](const SelfplaySummary& done) {
-    progress.show(std::to_string(done.games) + " games, " + std::to_string(done.positions) +
-                  " positions, " + with_decimals(per_second(done.nodes, done), 0) + " nodes/s");
+  SelfplayRun run;
+  if (!arguments.has("output"))
+    throw InputError("give --output, the file that the games are added to");
+  run.output = arguments.text("output").value_or("");
+  run.inputs = {arguments.text("book").value_or(""), arguments.text("eval-file").value_or("")};
+  run.settings = selfplay_settings(arguments);
+  run.open_runner = [&](const Job& player) {
+    return open_chosen_runner(arguments, {chosen_profile(arguments)}, player);
   };
-  if (arguments.leader != nullptr)
-    settings.play_elsewhere = std::bind_front(&cluster::Leader::play_games, arguments.leader);
-  const SelfplaySummary done = run_selfplay(settings, openings, *runner.jobs, writer, log_warning);
+  const ProgressLine progress;
+  run.settings.show_progress = [&](const SelfplaySummary& done) {
+    progress.show(std::to_string(done.games) + " games, " + std::to_string(done.positions) +
+                  " positions, " + with_decimals(done.per_second(done.nodes), 0) + " nodes/s");
+  };
+  const auto [done, used_gpu, bytes, found_damage] =
+      add_selfplay_games(run, chosen_openings(arguments, kRandomPliesAfterBook), log_warning);
   progress.show("");
   Summary(arguments.has("json"))
-      .word("device", runner.used().has_gpu ? "gpu" : "cpu")
+      .word("device", used_gpu ? "gpu" : "cpu")
       .count("seed", chosen_seed(arguments))
       .count("games", done.games)
       .count("first_side_wins", done.results[static_cast<int>(GameResult::kFirstWins)])
@@ -73,13 +69,13 @@ int run_selfplay_command(const Arguments& given) {
       .count("second_side_wins", done.results[static_cast<int>(GameResult::kSecondWins)])
       .count("dropped_openings", done.dropped_openings)
       .count("positions", done.positions)
-      .count("bytes", writer.bytes_written())
+      .count("bytes", bytes)
       .count("nodes", done.nodes)
       .real("seconds", done.seconds, 3)
-      .real("positions_per_second", per_second(done.positions, done), 0)
-      .real("nps", per_second(done.nodes, done), 0)
+      .real("positions_per_second", done.per_second(done.positions), 0)
+      .real("nps", done.per_second(done.nodes), 0)
       .print();
-  return writer.found_damage() ? kExitCheckFailed : kExitOk;
+  return found_damage ? kExitCheckFailed : kExitOk;
 }
 
 }  // namespace

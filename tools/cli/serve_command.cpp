@@ -69,10 +69,8 @@ int run_serve_load(const Arguments& arguments) {
   read("max-plies", plan.most_plies, 1);
   plan.threads = static_cast<int>(arguments.integer("threads", 1, 64).value_or(1));
   plan.seed = chosen_seed(arguments);
-  uint64_t faults = 0;
-  for (int64_t round = 1; round <= arguments.integer("rounds", 1, 1000).value_or(1);
-       ++round, ++plan.seed) {
-    const load::Findings found = load::play_round(plan);
+  plan.rounds = arguments.integer("rounds", 1, 1000).value_or(plan.rounds);
+  const uint64_t faults = load::play_rounds(plan, [&](int64_t round, const load::Findings& found) {
     Summary(arguments.has(kJsonFlag.name))
         .count("round", round)
         .count("games", found.games)
@@ -82,11 +80,10 @@ int run_serve_load(const Arguments& arguments) {
         .real("moves_per_second", static_cast<double>(found.waits.size()) / found.seconds, 0)
         .real("median_ms", 1000 * found.wait_at(0.5), 1)
         .real("p99_ms", 1000 * found.wait_at(0.99), 1)
-        .real("server_mib", static_cast<double>(load::server_memory(plan)) / (1 << 20), 1)
+        .real("server_mib", static_cast<double>(found.server_bytes) / (1 << 20), 1)
         .print();
     flush_output();
-    faults += found.faults;
-  }
+  });
   return faults == 0 ? kExitOk : kExitCheckFailed;
 }
 

@@ -217,8 +217,6 @@ class Crowd {
   int64_t playing_ = 0;
 };
 
-}  // namespace
-
 Findings play_round(const Plan& plan) {
   constexpr int kRandomPlies = 8;
   allow_most_open_files();
@@ -259,6 +257,19 @@ uint64_t server_memory(const Plan& plan) {
   if (start == std::string::npos) return 0;
   std::string_view rest = std::string_view(answer).substr(start + kName.size());
   return parse_integer(take_word(rest)).value_or(0);
+}
+
+}  // namespace
+
+uint64_t play_rounds(Plan plan, const std::function<void(int64_t round, const Findings&)>& report) {
+  uint64_t faults = 0;
+  for (int64_t round = 1; round <= plan.rounds; ++round, ++plan.seed) {
+    Findings found = play_round(plan);
+    found.server_bytes = server_memory(plan);
+    report(round, found);
+    faults += found.faults;
+  }
+  return faults;
 }
 
 }  // namespace foxhound::load

@@ -56,6 +56,13 @@ Opening Openings::at(uint64_t number) const {
   return opening;
 }
 
+PackedState Openings::position_at(uint64_t number) const {
+  const Opening opening = at(number);
+  PackedState state = opening.start;
+  for (const Move move : opening.moves) rules_->play(state, move);
+  return state;
+}
+
 uint64_t Openings::fingerprint() const {
   uint64_t hash = mix_bits(mix_bits(seed_) + random_plies_);
   // By text, as keys may change from one release to the next.

@@ -37,6 +37,8 @@ class Openings {
   uint64_t seed() const { return seed_; }
   bool adds_random_moves() const { return random_plies_ > 0; }
   Opening at(uint64_t number) const;
+  // Where that opening ends.
+  PackedState position_at(uint64_t number) const;
 
   // Whether that opening is sure to be the same as an earlier one.
   bool is_repeat(uint64_t number) const { return random_plies_ == 0 && number >= book_.size(); }

@@ -96,4 +96,13 @@ SelfplaySummary run_selfplay(const SelfplaySettings& settings, const Openings& o
   return organiser.settle();
 }
 
+SelfplayReport add_selfplay_games(const SelfplayRun& run, const Openings& openings,
+                                  const Warn& warn) {
+  check_outputs(run.inputs, {run.output});
+  const ChosenRunner runner = run.open_runner(selfplay_job(run.settings.nodes));
+  GameWriter writer(run.output, openings.rules(), warn);
+  const SelfplaySummary done = run_selfplay(run.settings, openings, *runner.jobs, writer, warn);
+  return {done, runner.used().has_gpu, writer.bytes_written(), writer.found_damage()};
+}
+
 }  // namespace foxhound

@@ -2,10 +2,10 @@
 // may be open at once.
 #pragma once
 
+#include <array>
 #include <limits>
 #include <unordered_map>
 
-#include <array>
 #include "book/io/state_file.hpp"
 #include "engine/core/random.hpp"
 #include "engine/core/stopwatch.hpp"

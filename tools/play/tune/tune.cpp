@@ -1,10 +1,14 @@
-#include "tools/play/tune/tune_report.hpp"
+#include "tools/play/tune/tune.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "book/io/output_file.hpp"
 #include "protocol/service/reporting/json.hpp"
+#include "protocol/service/reporting/log.hpp"
 #include "protocol/service/reporting/report_text.hpp"
+#include "tools/play/players/play_setup.hpp"
+#include "tools/plot/svg_plot.hpp"
 
 namespace foxhound {
 namespace {
@@ -44,6 +48,25 @@ std::string course_panel(const Parameter& parameter, const TuneProgress& progres
       index % kCoursesInRow * kCourseWidth, index / kCoursesInRow * kCourseHeight,
       escape_markup(parameter.name), points.back().second, up(parameter.value), line, high, low,
       2 * progress.pairs);
+}
+
+bool is_parameter_list(std::string_view start) {
+  return start.find(", int,") != start.npos || start.find(", float,") != start.npos;
+}
+
+void check_tune_outputs(const TuneSettings& settings) {
+  std::vector<std::string> inputs = player_files(settings.play);
+  inputs.insert(inputs.end(), {settings.list_path.value_or(""), settings.book_path.value_or("")});
+  check_outputs(inputs, {settings.output_path.value_or(""), settings.plot_path.value_or(""),
+                         settings.state_path.value_or("")});
+}
+
+RunIdentity tune_identity(const PlayerSpec& player, std::span<const Parameter> parameters,
+                          const Openings& openings) {
+  RunIdentity identity = player.identity("player");
+  identity.insert(identity.end(), {{"parameters", format_parameter_list(parameters)},
+                                   {"openings", std::to_string(openings.fingerprint())}});
+  return identity;
 }
 
 }  // namespace
@@ -108,6 +131,52 @@ std::string TuneReport::plot() const {
       (count + kCoursesInRow - 1) / kCoursesInRow * kCourseHeight);
   for (size_t i = 0; i < count; ++i) picture += course_panel(parameters[i], progress, i);
   return picture + "</svg>\n";
+}
+
+void play_tune(const GameModule& game, TuneSettings settings, const Openings& openings,
+               const std::function<void(const TuneReport&)>& show) {
+  const RunTimer timer;
+  PlaySetup& play = settings.play;
+  const PlayerSpec& player = play.players.front();
+  // A whole engine would open the GPU again for each game's values.
+  if (play.device.choice == DeviceChoice::kAuto && !player.is_batched())
+    play.device.choice = DeviceChoice::kCpu;
+  if (player.is_batched() && settings.limits_batch)
+    settings.tuner.most_open_pairs = (play.concurrency + 1) / 2;
+  TuneReport report{settings.list_path ? read_parameter_list(LineReader(*settings.list_path))
+                                       : default_parameters(player),
+                    {}};
+  settings.tuner.parameters = report.parameters;
+  settings.tuner.variation_for =
+      bind_parameters(report.parameters, player, openings.rules(), play.patience);
+
+  check_tune_outputs(settings);
+  std::optional<WholeFile> output;
+  std::optional<WholeFile> picture;
+  if (settings.output_path)
+    output.emplace(*settings.output_path, FileKind{"a parameter list", is_parameter_list});
+  if (settings.plot_path) picture.emplace(*settings.plot_path, plot::kSvgKind);
+  if (settings.state_path) {
+    settings.tuner.state.emplace(*settings.state_path,
+                                 StateFile::Kind{"foxhound-tune", 1, "a tune"},
+                                 tune_identity(player, report.parameters, openings));
+  }
+
+  Tuner tuner(std::move(settings.tuner), openings, log_warning);
+  report.used_gpu = !tuner.is_complete() && play_all_games(game, play, tuner);
+  tuner.save();
+  report.progress = tuner.progress();
+  report.nodes = tuner.nodes();
+  report.seconds = timer.seconds();
+  show(report);
+  if (output) {
+    output->write(report.tuned_list());
+    output->commit();
+  }
+  if (picture) {
+    picture->write(report.plot());
+    picture->commit();
+  }
 }
 
 }  // namespace foxhound
