@@ -136,7 +136,7 @@ Book::Book(ByteStream& stream, Warnings& warnings) {
 Book Book::open(const std::string& path, Warnings& warnings) {
   std::unique_ptr<ByteStream> stream = open_file(path);
   // By name, since a first key may begin as a compressed file does.
-  if (path == "-" || path.ends_with(".gz") || path.ends_with(".zst")) {
+  if (path == "-" || path.ends_with(".gz") || path.ends_with(".bz2") || path.ends_with(".zst")) {
     stream = decompressed(std::move(stream));
   }
   return {*stream, warnings};

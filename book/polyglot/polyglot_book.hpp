@@ -40,7 +40,7 @@ class Book {
 
   // Both throw InputError, naming the file, if it is unreadable or is no book.
   Book(ByteStream& stream, Warnings& warnings);
-  // "-" is standard input. That, and a name that ends in .gz or .zst, may be compressed.
+  // "-" is standard input. That, and a name that ends in .gz, .bz2 or .zst, may be compressed.
   static Book open(const std::string& path, Warnings& warnings);
 
   // The legal ones, heaviest first, each once. None in a game other than chess.

@@ -1,5 +1,6 @@
 """Polyglot books, against python-chess."""
 
+import bz2
 import gzip
 import json
 import random
@@ -117,6 +118,8 @@ def test_probe_reads_a_book_with_a_trailing_byte(tmp_path):
     book.write_bytes(book.read_bytes() + b"\n")
     (tmp_path / "book.bin.gz").write_bytes(gzip.compress(book.read_bytes()))
     assert probe(book) == probe(tmp_path / "book.bin.gz") == {"e2e4": 3, "g1f3": 2}
+    (tmp_path / "book.bin.bz2").write_bytes(bz2.compress(book.read_bytes()))
+    assert probe(tmp_path / "book.bin.bz2") == probe(book)
 
 
 def test_probe_reads_an_underpromotion(tmp_path):
