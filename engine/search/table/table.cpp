@@ -1,3 +1,4 @@
+// The transposition table, or TT.
 #include "engine/search/table/table.hpp"
 
 #include <algorithm>
