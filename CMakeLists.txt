@@ -7,7 +7,7 @@ option(FOXHOUND_MPI "Build foxhound-mpi if MPI is found" ON)
 option(FOXHOUND_TESTS "Build the tests" ON)
 option(FOXHOUND_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(FOXHOUND_TUNING "Let the search's tunables be set at run time" OFF)
-option(FOXHOUND_QUICK_BUILD "Optimise only the engine and the evaluators" OFF)
+option(FOXHOUND_QUICK_BUILD "Fully optimise only the engine and the evaluators" OFF)
 set(FOXHOUND_FOR "" CACHE STRING "Where the program will run, if known: here or anywhere")
 set(FOXHOUND_SOURCES "" CACHE PATH "Sources of the C libraries, for a program that links them in")
 set(FOXHOUND_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
@@ -55,7 +55,8 @@ endif()
 # For code that is slow to compile and takes little of the time to run.
 set(light_optimisation -O1)
 if(FOXHOUND_SANITIZE OR FOXHOUND_QUICK_BUILD)
-  set(light_optimisation -O0)
+  # No slower to compile than -O0, whose many small functions take MinGW's ar and ld minutes.
+  set(light_optimisation -Og)
 endif()
 if(FOXHOUND_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${FOXHOUND_SANITIZE};-fno-sanitize-recover=all>")
@@ -96,12 +97,12 @@ foreach(folder engine eval book gpu protocol tools)
   endif()
 endforeach()
 
-foxhound_precompile(HEADERS ${standard_headers}
-                    TARGETS foxhound_engine foxhound_book foxhound_protocol foxhound_tools)
+foxhound_precompile(HEADERS ${standard_headers} TARGETS foxhound_engine foxhound_eval foxhound_book
+                    foxhound_gpu foxhound_protocol foxhound_tools)
 
 if(FOXHOUND_QUICK_BUILD)
   foreach(library book gpu protocol network tools)
-    target_compile_options(foxhound_${library} PRIVATE -O0)
+    target_compile_options(foxhound_${library} PRIVATE ${light_optimisation})
   endforeach()
 endif()
 

@@ -40,7 +40,7 @@ endif()
 
 file(CONFIGURE OUTPUT boost_url.cpp CONTENT "#include <boost/url/src.hpp>\n")
 library_from_source(boost_url ${PROJECT_BINARY_DIR} boost_url.cpp)
-target_compile_options(boost_url PRIVATE -O0)
+target_compile_options(boost_url PRIVATE -Og)
 target_compile_definitions(boost_url PUBLIC BOOST_URL_NO_LIB)
 add_library(Boost::url ALIAS boost_url)
 
