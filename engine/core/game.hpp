@@ -96,6 +96,12 @@ concept HasStructureKeys = requires(const G state) {
   { state.structure_keys() } -> std::same_as<uint64_t>;
 };
 
+// A side's moves have their slots in runs of 64, and the game can name the first of each.
+template <class G>
+concept HasSlotsBySide = requires(Side side, void (*visit)(int)) {
+  G::for_each_slot_run(side, visit);
+};
+
 // Some quiet moves force a reply. The test may miss a few.
 template <class G>
 concept HasChecks = requires(const G state, Move move) {

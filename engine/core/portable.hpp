@@ -44,6 +44,14 @@ FH_HD constexpr bool rarely(bool condition) {
   return __builtin_expect(static_cast<long>(condition), 0) != 0;
 }
 
+// A GPU hides the wait for memory behind its other warps.
+FH_HD void prefetch_on_host([[maybe_unused]] const void* address) {
+#ifndef __CUDA_ARCH__
+  __builtin_prefetch(address);
+  asm volatile("");  // Or GCC drops calls to functions that do nothing else.
+#endif
+}
+
 // These take values, as device code cannot bind a reference to a host constant.
 template <class T>
 FH_HD constexpr T lesser(T a, T b) {

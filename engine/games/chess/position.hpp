@@ -78,6 +78,12 @@ class Position {
     return facts_of(move, piece_on(from_of(move)), piece_on(to_of(move)));
   }
 
+  template <class Visit>
+  FH_HD static void for_each_slot_run(Side side, Visit visit) {
+    for (uint32_t type = kPawn; type <= kKing; ++type)
+      visit(placement(piece_of(side, PieceType(type)), Square{}));
+  }
+
   FH_HD bool gives_check(Move move) const {
     return checks_directly(piece_on(from_of(move)), to_of(move), king(~side()), occupied());
   }

@@ -13,6 +13,14 @@ FH_HD int16_t& correction_counter(Walk& walk, History history, int part) {
                             part == History::kCorrections - 1 ? last_moves : structure);
 }
 
+template <class Walk>
+FH_HD void prefetch_corrections([[maybe_unused]] Walk& walk, [[maybe_unused]] History history) {
+  if constexpr (HasStructureKeys<typename Walk::State> && !Walk::Lanes::kIsWarp) {
+    for (int part = 0; part < History::kCorrections; ++part)
+      prefetch_on_host(&correction_counter(walk, history, part));
+  }
+}
+
 // How far the evaluation has been off in positions like this one, in points.
 template <class Walk>
 FH_HD int correction_at([[maybe_unused]] Walk& walk, [[maybe_unused]] History history,

@@ -52,6 +52,18 @@ struct MoveHints {
   History::Rows rows;
   uint64_t threats;
 
+  // These tables are too large for the nearer caches. Their rows arrive while the moves are listed.
+  template <class Board>
+  FH_HD void prefetch(const Board& board) const {
+    for (int table = History::kPawn; table < History::kTables; ++table) {
+      const int16_t* row = history.counters() + rows.starts[table];
+      Board::State::for_each_slot_run(board.side(), [&](int first) {
+        for (const int slot : {10, 42})
+          prefetch_on_host(row + first + slot);  // A cache line apart.
+      });
+    }
+  }
+
   template <class Board>
   FH_HD RankedMove rank(const Board& board, Move move, MoveSet set) const {
     if (move == table_move) return RankedMove(0);
@@ -125,6 +137,9 @@ class MovePicker {
       const MoveSet set = (pending_ & kNoisyPending) != 0 ? MoveSet::kNoisy : MoveSet::kQuiet;
       pending_ &= pending_ - 1;
       uint32_t* added = stack + end_;
+      if constexpr (HasSlotsBySide<typename Board::State> && !Lanes::kIsWarp) {
+        if (set == MoveSet::kQuiet) hints().prefetch(board);
+      }
       const int count = board.generate(set, added);
       if (count == 0) continue;
       const MoveHints known = hints();

@@ -74,6 +74,7 @@ class Pvs {
     Frame& node = this->node();
     const int ply = walk_.ply();
     node.key = board().key();
+    prefetch_corrections(walk_, history_);
     if (node.has(Frame::kPv)) walk_.clear_line();
     if (ply > 0) {
       if (walk_.is_repetition()) return leave_with(Score::kDraw);

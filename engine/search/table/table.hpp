@@ -20,10 +20,7 @@ class Table {
   void next_generation() { set_generation(generation_ + 1); }
   int permille_full() const;
 
-  void prefetch(uint64_t key) const {
-    __builtin_prefetch(&view_.bucket(key));
-    asm volatile("");  // Or GCC drops calls to functions that do nothing else.
-  }
+  void prefetch(uint64_t key) const { prefetch_on_host(&view_.bucket(key)); }
 
   TableEntry probe(uint64_t key) const { return find_entry(snapshot(view_.bucket(key)), key); }
 
