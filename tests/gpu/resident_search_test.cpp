@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
 #include <thread>
 
 #include "engine/search/jobs/cpu_runner.hpp"
@@ -283,6 +284,42 @@ TEST_P(OnDevice, BothModesFeedTheCpusSearchMoveAfterMove) {
       }
       record.play(game().rules().legal_moves(record.state())[0]);
     }
+  }
+}
+
+TEST_P(OnDevice, BothModesKeepToSearchmovesAndSeveralLinesAndFindAMate) {
+  if (!is_chess()) GTEST_SKIP() << "the position is from chess";
+  const Rules& rules = game().rules();
+  const GameRecord record = game_at(rules, "r5k1/5Npp/8/8/2Q5/8/8/6K1 w");
+  for (const GpuMode mode : {GpuMode::kTeam, GpuMode::kLeaves}) {
+    const auto offload = open_offload(backend(), Profile{}, {{}, 4, mode}, expect_no_message);
+    ParallelSearch search(game(), Profile{});
+    const auto lines_within = [&](const SearchLimits& limits) {
+      const auto let_the_device_work = [&](const SearchReport&) {
+        for (int i = 0; i < 4; ++i, offload->pump()) std::this_thread::sleep_for(Milliseconds(5));
+      };
+      return search.run(record, limits, SearchSignals{}, offload.get(), let_the_device_work).lines;
+    };
+    SearchLimits to_mate;
+    to_mate.mate = 3;
+    to_mate.depth = 30;
+    const SearchLine mate = lines_within(to_mate)[0];
+    EXPECT_EQ(mate.score, win_in(5));
+    EXPECT_EQ(mate.moves.size(), 5);
+
+    // Both tables now hold the mate, which must not leak into a search that leaves its move out.
+    SearchLimits others;
+    others.depth = 9;
+    others.lines = 3;
+    others.root_moves = rules.legal_moves(record.state());
+    std::erase(others.root_moves, mate.moves[0]);
+    std::set<Move> first_moves;
+    for (const SearchLine& line : lines_within(others)) {
+      EXPECT_LT(line.score, mate.score);
+      EXPECT_EQ(std::ranges::count(others.root_moves, line.moves[0]), 1);
+      first_moves.insert(line.moves[0]);
+    }
+    EXPECT_EQ(first_moves.size(), 3);
   }
 }
 
