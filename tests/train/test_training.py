@@ -100,7 +100,7 @@ def test_steps_equal_autograd_with_adamw(sample, shape, limit):
     error = gradient / gradient_scale(len(records)) - values.grad
     assert error.norm() < 0.03 * values.grad.norm()  # Units exactly at 1 may fall either way.
 
-    torch.optim.AdamW([values], lr=0.001, weight_decay=0.05).step()
+    torch.optim.AdamW([values], lr=0.001, weight_decay=0.02).step()
     Stepper(net, decoder, len(records), limit).step(records, torch.arange(len(records)), 0.001)
     steep = values.grad.abs() > 1e-5  # Elsewhere the place of epsilon matters.
     assert torch.isclose(net.values[steep], values[steep], atol=1e-4).float().mean() > 0.995

@@ -9,7 +9,7 @@ from .dataset import NO_RESULT, NO_SCORE
 from .net import FEATURES, KING_LAYOUTS, MOST_MEN, Net
 
 NO_MAN = 14
-MOST_TILE_ROWS = 1024
+MOST_TILE_ROWS = 2048
 
 
 @dataclass

@@ -14,7 +14,7 @@ from .net import WEIGHT_LIMIT, Net
 MOMENTUM = 0.9
 VARIANCE_MOMENTUM = 0.999
 EPSILON = 1e-8
-WEIGHT_DECAY = 0.05
+WEIGHT_DECAY = 0.02
 # What a king bucket adds to the factoriser has far fewer positions behind it.
 KING_BUCKET_DECAY = 1.0
 

@@ -19,7 +19,7 @@ from .files import InputError, replace_file
 from .fit import FitSettings, choose_device, make_stepper, starting_net, train
 from .stepper import Stepper
 
-VISITS = 12  # To each position, on average.
+VISITS = 5  # To each position, on average.
 # With fewer positions in hand, a full learning rate would make the net forget more than it learns.
 POSITIONS_FOR_FULL_RATE = 100_000_000
 
