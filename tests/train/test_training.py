@@ -60,8 +60,7 @@ def plain_outputs(net, fens):
         for perspective in (0, 1) if board.turn == chess.WHITE else (1, 0):
             active, king = features(board, perspective, net.shape.mirrored)
             halves.append(weights[KING_LAYOUTS[net.shape.king_buckets][king], active].sum(0))
-        # Off the grid of 255ths, where clamping has no one gradient.
-        hidden = (torch.stack(halves) + net.feature_bias).clamp(0, 1 - 1e-5) ** 2
+        hidden = (torch.stack(halves) + net.feature_bias).clamp(0, 1) ** 2
         bucket = (len(board.piece_map()) - 1) * net.shape.buckets // 32
         outputs.append(hidden.view(-1) @ net.output_weights[bucket] + net.output_bias[bucket])
     return torch.stack(outputs)
@@ -87,6 +86,9 @@ def test_records_decode_to_the_positions_of_the_text_export(sample, shape):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_steps_equal_autograd_with_adamw(sample, shape, limit):
     (records, lines), net = sample, busy_net(shape)
+    # Even 255ths never sum to 1, where clamping has no one gradient.
+    for part in (net.feature_tables, net.feature_bias):
+        part.mul_(255 / 2).round_().mul_(2 / 255)
     decoder = Decoder(net, 0.3)
     batch = decoder(records)
     values = net.values.clone().requires_grad_()
@@ -98,7 +100,7 @@ def test_steps_equal_autograd_with_adamw(sample, shape, limit):
     gradient, own_loss = backward(net, batch, limit)
     assert float(own_loss) == pytest.approx(loss.item(), rel=1e-3)
     error = gradient / gradient_scale(len(records)) - values.grad
-    assert error.norm() < 0.03 * values.grad.norm()  # Units exactly at 1 may fall either way.
+    assert error.norm() < 0.001 * values.grad.norm()
 
     torch.optim.AdamW([values], lr=0.001, weight_decay=0.02).step()
     Stepper(net, decoder, len(records), limit).step(records, torch.arange(len(records)), 0.001)
