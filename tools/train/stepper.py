@@ -16,7 +16,7 @@ VARIANCE_MOMENTUM = 0.999
 EPSILON = 1e-8
 WEIGHT_DECAY = 0.02
 # What a king bucket adds to the factoriser has far fewer positions behind it.
-KING_BUCKET_DECAY = 1.0
+KING_BUCKET_PACE = 0.25
 
 
 class Stepper:
@@ -31,8 +31,8 @@ class Stepper:
         self._records = torch.zeros((batch_size, RECORD_WORDS), dtype=torch.int64, device=device)
         self._rate = torch.zeros((), device=device)
         self._loss_sum = torch.zeros((), device=device)
-        self._decay = torch.full_like(net.values, WEIGHT_DECAY)
-        Net(net.shape, self._decay).feature_tables[1:] = KING_BUCKET_DECAY
+        self._pace = torch.ones_like(net.values)
+        Net(net.shape, self._pace).feature_tables[1:] = KING_BUCKET_PACE
         self._mean = torch.zeros_like(net.values)
         self._variance = torch.zeros_like(net.values)
         self._run: Callable[[], None] = self._update
@@ -80,5 +80,5 @@ class Stepper:
         self._mean.lerp_(gradient, 1 - MOMENTUM)
         self._variance.lerp_(gradient * gradient, 1 - VARIANCE_MOMENTUM)
         spread = self._variance.sqrt() + EPSILON * gradient_scale(self.batch_size)
-        change = (self._mean / spread + values * self._decay) * self._rate
+        change = (self._mean / spread + values * WEIGHT_DECAY) * self._rate * self._pace
         values.sub_(change).clamp_(-WEIGHT_LIMIT, WEIGHT_LIMIT)

@@ -19,7 +19,9 @@ from .files import InputError, replace_file
 from .fit import FitSettings, choose_device, make_stepper, starting_net, train
 from .stepper import Stepper
 
-VISITS = 5  # To each position, on average.
+VISITS = 3  # To each position, on average.
+# Of what training changes. The rest is mostly noise, where the net before knew better.
+KEPT_CHANGE = 0.7
 # With fewer positions in hand, a full learning rate would make the net forget more than it learns.
 POSITIONS_FOR_FULL_RATE = 100_000_000
 
@@ -137,7 +139,10 @@ class Stream:
             * min(1, len(positions) / POSITIONS_FOR_FULL_RATE) ** 0.5,
         )
         data = dataset.Dataset(positions, self._rounds[-1].validation)
-        return {"window": len(positions), **asdict(train(stepper, data, plan, points=1)[-1])}
+        before = stepper.net.values.clone()
+        losses = train(stepper, data, plan, points=1)[-1]
+        stepper.net.values.lerp_(before, 1 - KEPT_CHANGE)
+        return {"window": len(positions), **asdict(losses)}
 
     def _test(self, generation: int, report: Report) -> Report:
         """On the CPU, which the next round leaves idle."""
