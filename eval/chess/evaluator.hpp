@@ -26,7 +26,9 @@ class Evaluator {
 
   explicit Evaluator(std::shared_ptr<const Weights> weights) : weights_(std::move(weights)) {
     const Net* net = net_in(weights_.get());
-    if (net != nullptr && !net->stands_for_turochamp()) accumulators_.emplace(*net);
+    if (net == nullptr || net->stands_for_turochamp()) return;
+    accumulators_.emplace(*net);
+    policy_ = net->policy();
   }
 
   // Of `line[ply]`. Each position of the line is one move, or a pass, after the one before.
@@ -34,6 +36,8 @@ class Evaluator {
     if (accumulators_) return accumulators_->evaluate(line, ply);
     return weights_ ? turochamp::evaluate(line[ply]) : piece_square(line[ply]);
   }
+
+  MovePriors priors(const Position& position) const { return {policy_, position}; }
 
  private:
   static Score piece_square(const Position& position) {
@@ -49,6 +53,7 @@ class Evaluator {
 
   std::shared_ptr<const Weights> weights_;
   std::optional<Accumulators> accumulators_;
+  const Policy* policy_ = nullptr;
 };
 
 }  // namespace foxhound::chess

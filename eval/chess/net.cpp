@@ -26,21 +26,30 @@ bool has_sound_shape(const Net& net) {
          std::ranges::max(net.king_bucket_on) < net.king_buckets;
 }
 
+size_t file_size(const Net& net, uint32_t version) {
+  const size_t rows =
+      sizeof(Net) + sizeof(int16_t) * net.hidden * net.output_row(net.buckets, true);
+  if (version == 3) return rows + sizeof(int32_t) * Net::kBiasAndScaleSlots + sizeof(Policy);
+  return rows + sizeof(int32_t) * (net.buckets + (version == 1 ? 0 : Net::kScales));
+}
+
+uint32_t checksum_of(std::string_view file, uint32_t version) {
+  file.remove_prefix(version == 1 ? sizeof(Net) : offsetof(Net, king_buckets));
+  return crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size());
+}
+
 void check_file(const Net& net, std::string_view file) {
-  if (net.version != 1 && net.version != 2) {
+  if (net.version < 1 || net.version > 3) {
     throw InputError("it has format version " + std::to_string(net.version) +
-                     ", and this release reads versions 1 and 2");
+                     ", and this release reads versions 1 to 3");
   }
   if (!has_sound_shape(net)) throw InputError("its header is damaged");
-  const size_t expected = sizeof(Net) +
-                          sizeof(int16_t) * net.hidden * net.output_row(net.buckets, true) +
-                          sizeof(int32_t) * (net.buckets + (net.version == 1 ? 0 : Net::kScales));
+  const size_t expected = file_size(net, net.version);
   if (file.size() != expected) {
     throw InputError("it has " + std::to_string(file.size()) + " bytes, but its header calls for " +
                      std::to_string(expected));
   }
-  file.remove_prefix(net.version == 1 ? sizeof(Net) : offsetof(Net, king_buckets));
-  if (crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size()) != net.checksum)
+  if (checksum_of(file, net.version) != net.checksum)
     throw InputError("its checksum does not match, so it is damaged");
 }
 
@@ -53,12 +62,22 @@ void check_ranges(const Net& net) {
     if (net.scale(men) < 1 || net.scale(men) > Net::kLargestScale)
       throw InputError("a scale is outside 1 to 1000");
   }
+  const Policy* policy = net.policy();
+  for (int row = 0; policy != nullptr && row < Policy::kRows; ++row) {
+    for (const auto* weights : {policy->leaving[row], policy->entering[row]}) {
+      if (std::any_of(weights, weights + Policy::kUnits,
+                      [](int weight) { return magnitude(weight) > Policy::kMostMoveWeight; }))
+        throw InputError("a move weight is outside -63 to 63");
+    }
+  }
 }
 
 }  // namespace
 
+bool is_net_file(std::string_view start) { return start.starts_with(kNetMagic); }
+
 std::shared_ptr<const Weights> parse_net(std::string_view file_contents) {
-  if (!file_contents.starts_with(kNetMagic)) throw InputError("it is not a Foxhound net");
+  if (!is_net_file(file_contents)) throw InputError("it is not a Foxhound net");
   if (file_contents.size() < sizeof(Net)) throw InputError("its header is cut short");
   std::array<int32_t, Net::kScales> version_1_scales;
   version_1_scales.fill(400);
@@ -75,6 +94,17 @@ std::shared_ptr<const Weights> parse_net(std::string_view file_contents) {
   check_file(net, file_contents);
   check_ranges(net);
   return weights;
+}
+
+std::string net_file_with(const Net& net, const Policy* policy) {
+  Net header = net;
+  header.version = policy == nullptr ? 2 : 3;
+  std::string file(reinterpret_cast<const char*>(&net), file_size(net, 2));
+  file.resize(file_size(net, header.version));
+  if (policy != nullptr) std::memcpy(&file[file.size() - sizeof(Policy)], policy, sizeof(Policy));
+  header.checksum = checksum_of(file, header.version);
+  std::memcpy(file.data(), &header, sizeof header);
+  return file;
 }
 
 std::shared_ptr<const Weights> turochamp_weights() {

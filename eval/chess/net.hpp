@@ -3,11 +3,12 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "engine/core/score.hpp"
-#include "engine/games/chess/types.hpp"
 #include "engine/search/node/profile.hpp"
+#include "eval/chess/policy.hpp"
 
 namespace foxhound::chess {
 
@@ -24,6 +25,7 @@ struct alignas(64) Net {
   static constexpr int kMostOutputWeight = 127;  // So that activation × weight fits 16 bits.
   static constexpr int kScales = 32;
   static constexpr int kLargestScale = 1000;
+  static constexpr int kBiasAndScaleSlots = 48;  // With the zeros that align a policy after them.
 
   // How one side sees the board from its king's square: its own men as White's, and with a
   // mirrored net its king on files a to d.
@@ -66,6 +68,12 @@ struct alignas(64) Net {
   // The points that one unit of output is worth with this many men.
   FH_HD int scale(int men) const { return output_biases()[buckets + lesser(men, +kScales) - 1]; }
 
+  // Null before version 3.
+  FH_HD const Policy* policy() const {
+    return version < 3 ? nullptr
+                       : reinterpret_cast<const Policy*>(output_biases() + kBiasAndScaleSlots);
+  }
+
   FH_HD View view(Side side, Square king) const {
     const uint32_t turn = side == kWhite ? 0 : 64 | 56;
     const uint32_t flip = turn | (is_mirrored != 0 && file_of(king) >= 4 ? 7 : 0);
@@ -87,8 +95,13 @@ struct alignas(64) Net {
   }
 };
 
-// Reads version 1 or 2. Throws InputError, saying what is wrong.
+bool is_net_file(std::string_view start);
+
+// Reads versions 1 to 3. Throws InputError, saying what is wrong.
 std::shared_ptr<const Weights> parse_net(std::string_view file_contents);
+
+// The contents of a file with this net's evaluation, and that policy or none.
+std::string net_file_with(const Net& net, const Policy* policy);
 
 // Null if the build has none.
 std::shared_ptr<const Weights> built_in_net();

@@ -62,6 +62,12 @@ WRITERS = {
         ("--games=2", "--seconds=600"),
         "book.epd",
     ),
+    "policy": Writer(
+        "selfplay policy --games=2 --eval-file=net.nnue --output=out.nnue --threads=1",
+        ("out.nnue",),
+        ("--games=2", "--games=2000000"),
+        "net.nnue",
+    ),
     "life": Writer(
         f"life glider.rle --generations=4 --output=out.rle {CPU}",
         ("out.rle",),

@@ -80,6 +80,64 @@ TEST(Net, UpdatesEqualTheDocumentedFormula) {
   }
 }
 
+// Likewise.
+int reference_logit(const RandomNet& net, const Position& position, Move move) {
+  const int p = index(position.side());
+  const int flip = 56 * p ^ (index(position.king(position.side())) % 8 >= 4 ? 7 : 0);
+  const auto row_of = [&](Square square) {
+    const int is_attacked = contains(position.threats(), square) ? 1 : 0;
+    return (2 * type_of(position.piece_on(from_of(move))) + is_attacked) * 64 +
+           (index(square) ^ flip);
+  };
+  int logit = 0;
+  for (size_t i = 0; i < 64; ++i) {
+    int unit = 0;
+    for (int square = 0; square < 64; ++square) {
+      const Piece piece = position.piece_on(Square(square));
+      if (piece == Piece::kNone) continue;
+      const size_t feature =
+          (2 * type_of(piece) + (index(side_of(piece)) ^ p)) * 64 + (square ^ flip);
+      unit += net.policy_men[feature * 64 + i];
+    }
+    logit += std::clamp(unit, -127, 127) *
+             (net.policy_moves[size_t{64} * row_of(from_of(move)) + i] +
+              net.policy_moves[size_t{64} * (768 + row_of(to_of(move))) + i]);
+  }
+  return position.in_check() ? 0 : logit;
+}
+
+TEST(Policy, EqualsTheDocumentedFormula) {
+  const RandomNet plain(128, 2, true, 3, 2);
+  const RandomNet net = plain.with_policy(4);
+  const Evaluator with(parse_net(net.file()));
+  const Evaluator without(parse_net(plain.file()));
+  for (const auto& game : testing::eventful_chess_games(0, 1)) {
+    for (size_t ply = 0; ply < game.size(); ply += 3) {
+      const Position& position = game[ply];
+      position.for_each_move<MoveSet::kQuiet>([&](Move move) {
+        const MoveFacts facts = position.facts(move);
+        const Pressure pressure = Position::pressure(move, facts, position.threats());
+        EXPECT_EQ(with.priors(position).logit(move, facts, pressure),
+                  reference_logit(net, position, move));
+        EXPECT_EQ(without.priors(position).logit(move, facts, pressure), 0);
+      });
+    }
+  }
+}
+
+TEST(NetFile, APolicyIsAddedAndTakenAwayWithoutChangingTheEvaluation) {
+  const RandomNet plain(128, 2, true, 3, 2);
+  const auto with = parse_net(plain.with_policy(4).file());
+  const Policy* policy = net_in(with.get())->policy();
+  EXPECT_TRUE(net_file_with(*net_in(with.get()), nullptr) == plain.file());
+  EXPECT_TRUE(net_file_with(*net_in(parse_net(plain.file()).get()), policy) ==
+              plain.with_policy(4).file());
+  const RandomNet oldest(128, 1, false, 1);
+  const Position position = testing::chess_position(Notation<Position>::kStart);
+  Evaluator upgraded(parse_net(net_file_with(*net_in(parse_net(oldest.file()).get()), policy)));
+  EXPECT_EQ(upgraded.evaluate(&position, 0), reference_evaluation(oldest, position));
+}
+
 TEST(Net, TheBuiltInOneHasTheWidthThatTheGpuIsQuickestWith) {
   EXPECT_EQ(net_in(built_in_net().get())->hidden, Net::kBuiltInHidden);
 }
@@ -115,7 +173,7 @@ class ForcedIsa {
 TEST(Net, EveryInstructionSetSearchesTheSameTree) {
   if (!cpu_supports(Isa::kAvx2)) GTEST_SKIP() << "this CPU runs only the portable code";
   Profile profile;
-  profile.weights = parse_net(RandomNet(256, 4, true, 5, 3).file());
+  profile.weights = parse_net(RandomNet(256, 4, true, 5, 3).with_policy(2).file());
   const auto search_with = [&](Isa isa) {
     const ForcedIsa forced(isa);
     EXPECT_EQ(selected_isa(), isa);
@@ -143,6 +201,8 @@ TEST(NetFile, AFaultyOneIsRefusedWithItsNameAndTheCause) {
   };
   RandomNet unscaled = net;
   unscaled.scales[7] = 0;
+  RandomNet too_sure = net.with_policy(1);
+  too_sure.policy_moves.back() = 64;
   net.outputs.back() = 128;
   const std::pair<std::string, const char*> cases[] = {
       {"", "not a Foxhound net"},
@@ -150,7 +210,8 @@ TEST(NetFile, AFaultyOneIsRefusedWithItsNameAndTheCause) {
       {good.substr(0, 63), "cut short"},
       {good.substr(0, good.size() - 1), "header calls for"},
       {good + '\0', "header calls for"},
-      {with_byte(8, 3), "version 3"},
+      {with_byte(8, 3), "header calls for"},
+      {with_byte(8, 4), "version 4"},
       {with_byte(12, 129), "header is damaged"},
       {with_byte(15, 128), "header is damaged"},
       {with_byte(16, 3), "header is damaged"},
@@ -162,6 +223,7 @@ TEST(NetFile, AFaultyOneIsRefusedWithItsNameAndTheCause) {
       {with_byte(good.size() - 1, good.back() ^ 64), "checksum"},
       {net.file(), "output weight"},
       {unscaled.file(), "a scale"},
+      {too_sure.file(), "a move weight"},
   };
   const ScratchFolder folder;
   const auto load = [&] { return load_profile(find_game("chess"), folder.path("a.nnue")); };

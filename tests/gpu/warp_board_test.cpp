@@ -87,11 +87,21 @@ void expect_same_position(const ChessBoard& board, const chess::Position& positi
   }
 }
 
+void expect_same_priors(const gpu::chess_lanes::WarpPriors& on_warp,
+                        const chess::MovePriors& on_cpu, const chess::Position& position) {
+  for (const Move move : rule_moves<MoveSet::kQuiet>(position)) {
+    const MoveFacts facts = position.facts(move);
+    const Pressure pressure = chess::Position::pressure(move, facts, position.threats());
+    EXPECT_EQ(on_warp.logit(move, facts, pressure), on_cpu.logit(move, facts, pressure));
+  }
+}
+
 TEST(WarpBoard, AgreesWithTheRulesAndTheEvaluationsAlongRandomGames) {
   const GameModule& game = find_game("chess");
   const Profile turochamp = load_profile(game, "turochamp");
   Profile profile;
-  profile.weights = game.parse_weights(RandomNet(384, 8, true, 5, 6).file());
+  profile.weights = game.parse_weights(RandomNet(384, 8, true, 5, 6).with_policy(1).file());
+  const chess::Evaluator evaluator(profile.weights);
   Weights scratch(ChessOnWarp::scratch_bytes(profile.weights.get()) / sizeof(WeightBlock));
   const auto memory = std::make_unique<ChessBoard::Memory>();
   Random random(3);
@@ -111,6 +121,7 @@ TEST(WarpBoard, AgreesWithTheRulesAndTheEvaluationsAlongRandomGames) {
             ChessOnWarp::board(*memory, turochamp.weights->data(), nullptr, ply).evaluate(ply),
             game.evaluate(PackedState::of(position), turochamp));
         ASSERT_NO_FATAL_FAILURE(expect_same_position(board, position, random));
+        expect_same_priors(board.priors(), evaluator.priors(position), position);
         const std::vector<Move> moves = rule_moves<MoveSet::kAll>(position);
         ASSERT_EQ(board.has_moves(), !moves.empty());
         if (moves.empty()) break;

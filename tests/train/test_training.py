@@ -103,6 +103,7 @@ def test_steps_equal_autograd_with_adamw(sample, shape, limit):
     assert error.norm() < 0.001 * values.grad.norm()
 
     torch.optim.AdamW([values], lr=0.001, weight_decay=0.02).step()
+    Net(shape, values.detach()).feature_tables[1:].lerp_(net.feature_tables[1:], 0.75)
     Stepper(net, decoder, len(records), limit).step(records, torch.arange(len(records)), 0.001)
     steep = values.grad.abs() > 1e-5  # Elsewhere the place of epsilon matters.
     assert torch.isclose(net.values[steep], values[steep], atol=1e-4).float().mean() > 0.995
@@ -122,6 +123,16 @@ def test_the_engine_equals_the_integer_reference_and_is_near_the_floats(
     output = foxhound(text=f"uci\nsetoption name EvalFile value {path}\n{commands}")
     assert [int(score) for score in re.findall(r"(?m)^Evaluation: (\S+)", output)] == expected
     assert (evaluations(net_file.load(path), records) - torch.tensor(expected)).abs().max() < 1.1
+
+
+def test_a_policy_is_passed_on_whole(foxhound, tmp_path):
+    plain, taught = tmp_path / "plain", tmp_path / "taught"
+    plain.write_bytes(net_file.encode(busy_net(Shape(128, 2, True))))
+    foxhound("selfplay", "policy", "--games=1", f"--eval-file={plain}", f"--output={taught}")
+    net = net_file.load(taught)
+    assert net_file.encode(net) == taught.read_bytes()
+    larger = net_file.encode(grown(net, Shape(256, 8, True)))
+    assert larger.endswith(taught.read_bytes()[-net_file.POLICY_BYTES :])
 
 
 def test_growing_keeps_the_evaluation(sample):

@@ -21,6 +21,7 @@ Command parity_generate_command();
 Command parity_solve_command();
 Command parity_verify_command();
 Command perft_command();
+Command policy_command();
 Command review_command();
 Command selfplay_command();
 Command serve_command();

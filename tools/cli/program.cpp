@@ -17,18 +17,31 @@ namespace foxhound::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {analyze_command(),         bench_command(),
-          book_make_command(),       book_probe_command(),
-          devices_command(),         experiments_command(),
-          genfens_command(),         life_command(),
-          life_bench_command(),      match_command(),
-          parity_generate_command(), parity_solve_command(),
-          parity_verify_command(),   perft_command(),
-          review_command(),          selfplay_command(),
-          export_command(),          import_command(),
-          stream_command(),          serve_command(),
-          serve_load_command(),      solve_command(),
-          tournament_command(),      tune_command()};
+  return {analyze_command(),
+          bench_command(),
+          book_make_command(),
+          book_probe_command(),
+          devices_command(),
+          experiments_command(),
+          genfens_command(),
+          life_command(),
+          life_bench_command(),
+          match_command(),
+          parity_generate_command(),
+          parity_solve_command(),
+          parity_verify_command(),
+          perft_command(),
+          review_command(),
+          selfplay_command(),
+          export_command(),
+          import_command(),
+          stream_command(),
+          policy_command(),
+          serve_command(),
+          serve_load_command(),
+          solve_command(),
+          tournament_command(),
+          tune_command()};
 }
 
 void print_overview() {

@@ -57,14 +57,19 @@ class Net:
     """Named views of one flat tensor, so that the optimiser makes one pass over everything.
 
     The output o stands for an expected score of (1 + tanh o) / 2. `scales` gives the points that
-    the engine shows for an output of 1, by the number of men from 1.
+    the engine shows for an output of 1, by the number of men from 1. `policy` is only passed on.
     """
 
     def __init__(
-        self, shape: Shape, values: Tensor | None = None, scales: tuple[int, ...] = PLAIN_SCALES
+        self,
+        shape: Shape,
+        values: Tensor | None = None,
+        scales: tuple[int, ...] = PLAIN_SCALES,
+        policy: bytes = b"",
     ) -> None:
         self.shape = shape
         self.scales = scales
+        self.policy = policy
         self.values = torch.zeros(sum(shape.part_sizes())) if values is None else values
         parts = self.values.split(shape.part_sizes())
         self.feature_tables = parts[0].view(shape.tables, FEATURES, shape.hidden)
@@ -73,7 +78,7 @@ class Net:
         self.output_bias = parts[3]
 
     def to(self, device: torch.device) -> "Net":
-        return Net(self.shape, self.values.to(device), self.scales)
+        return Net(self.shape, self.values.to(device), self.scales, self.policy)
 
     def feature_weights(self) -> Tensor:
         """[king buckets, 768, hidden]"""
@@ -117,7 +122,7 @@ def grown(old: Net, shape: Shape) -> Net:
     parents = torch.arange(shape.buckets) * old.shape.buckets // shape.buckets
 
     net = random_net(shape)
-    net.scales = old.scales
+    net.scales, net.policy = old.scales, old.policy
     net.set_feature_weights(features[king_parents])
     net.feature_bias[:kept] = old.feature_bias
     halves = net.output_weights.zero_().view(MAX_BUCKETS, 2, shape.hidden)

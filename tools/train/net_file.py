@@ -12,10 +12,10 @@ from .files import InputError
 from .net import FEATURE_ONE, FEATURES, KING_LAYOUTS, MOST_MEN, OUTPUT_ONE, Net, Shape
 
 MAGIC = b"FOXHNNUE"
-VERSION = 2
 HEADER = struct.Struct("<8s5I")
 KINGS = struct.Struct("<I32s")
 SCALES = struct.Struct(f"<{MOST_MEN}i")
+POLICY_BYTES = FEATURES * 64 * 4
 LARGEST_FILE = 1 << 26
 
 
@@ -30,6 +30,11 @@ def _sections(net: Net, features: Tensor) -> list[tuple[Tensor, int, torch.dtype
     ]
 
 
+def _padding(shape: Shape) -> bytes:
+    """Between the scales and a policy."""
+    return bytes(64 - 4 * shape.buckets)
+
+
 def encode(net: Net) -> bytes:
     shape, net = net.shape, net.to(torch.device("cpu"))
     body = KINGS.pack(shape.king_buckets, bytes(KING_LAYOUTS[shape.king_buckets]))
@@ -37,7 +42,9 @@ def encode(net: Net) -> bytes:
         numbers = (part * one).round().to(kind)
         body += ctypes.string_at(numbers.data_ptr(), len(numbers) * numbers.element_size())
     body += SCALES.pack(*net.scales)
-    fields = (VERSION, shape.hidden, shape.buckets, shape.mirrored, zlib.crc32(body))
+    if net.policy:
+        body += _padding(shape) + net.policy
+    fields = (3 if net.policy else 2, shape.hidden, shape.buckets, shape.mirrored, zlib.crc32(body))
     return HEADER.pack(MAGIC, *fields) + body
 
 
@@ -46,8 +53,8 @@ def decode(contents: bytes) -> Net:
     if len(contents) < start or not contents.startswith(MAGIC):
         raise InputError("not a Foxhound net")
     _, version, hidden, buckets, mirrored, checksum = HEADER.unpack_from(contents)
-    if version not in (1, 2):
-        raise InputError(f"net version {version}, but this trainer reads versions 1 and 2")
+    if version not in (1, 2, 3):
+        raise InputError(f"net version {version}, but this trainer reads versions 1 to 3")
     if zlib.crc32(contents[start if version == 1 else HEADER.size :]) != checksum or mirrored > 1:
         raise InputError("the net is cut short or damaged")
     king_buckets, layout = KINGS.unpack_from(contents, HEADER.size)
@@ -57,7 +64,8 @@ def decode(contents: bytes) -> Net:
     features = torch.empty(net.shape.king_buckets, FEATURES, hidden)
     sections = _sections(net, features)
     sizes = [len(part) * torch.iinfo(kind).bits // 8 for part, _, kind in sections]
-    if len(contents) != start + sum(sizes) + (0 if version == 1 else SCALES.size):
+    endings = (0, SCALES.size, SCALES.size + len(_padding(net.shape)) + POLICY_BYTES)
+    if len(contents) != start + sum(sizes) + endings[version - 1]:
         raise InputError("the net is cut short or damaged")
     for (part, one, kind), size in zip(sections, sizes, strict=True):
         part.copy_(torch.frombuffer(bytearray(contents[start : start + size]), dtype=kind) / one)
@@ -65,6 +73,8 @@ def decode(contents: bytes) -> Net:
     net.set_feature_weights(features)
     if version > 1:
         net.scales = SCALES.unpack_from(contents, start)
+    if version > 2:
+        net.policy = contents[-POLICY_BYTES:]
     return net
 
 

@@ -57,6 +57,13 @@ class ListBoard {
     }
   }
 
+  // If the evaluator has a policy: an object whose `logit(move, facts, pressure)` is the logarithm
+  // of a quiet move's chance to be the best, in about 4096ths, with zero for a usual move.
+  FH_HD auto priors() const requires requires(const Evaluator evaluator, const G state) {
+    evaluator.priors(state);
+  }
+  { return evaluator_->priors(*state_); }
+
   // Call once at a node, before has_moves, is_legal, generate or threats.
   FH_HD void prepare_moves() const {}
   FH_HD bool has_moves() const { return count_moves(*state_) > 0; }

@@ -64,8 +64,22 @@ struct MoveHints {
     }
   }
 
+  // Puts the policy's share of each quiet move's merit above its code. Doing so while ranking would
+  // take more registers than a warp has.
   template <class Board>
-  FH_HD RankedMove rank(const Board& board, Move move, MoveSet set) const {
+  FH_HD void add_priors(const Board& board, uint32_t* moves, int count) const {
+    const auto priors = board.priors();
+    Board::Lanes::for_each(count, [&](int i) {
+      const auto move = Move(moves[i]);
+      const MoveFacts facts = board.facts(move);
+      const int logit = priors.logit(move, facts, Board::State::pressure(move, facts, threats));
+      moves[i] |= static_cast<uint32_t>(logit * tuned.policy_weight() >> 9) << 16;
+    });
+  }
+
+  template <class Board>
+  FH_HD RankedMove rank(const Board& board, uint32_t listed, MoveSet set) const {
+    const auto move = Move(listed & 0xFFFF);
     if (move == table_move) return RankedMove(0);
     const MoveFacts facts = board.facts(move);
     const int16_t* counters = history.counters();
@@ -83,10 +97,10 @@ struct MoveHints {
                        in(History::kOnePlyUp)*tuned.history_one_ply_up() +
                        in(History::kTwoPliesUp)*tuned.history_two_plies_up() +
                        in(History::kFourPliesUp)*tuned.history_four_plies_up();
-    const int merit = in(History::kThreat) + (others >> 4) +
-                      pressure.relief * tuned.threat_relief() +
-                      (move == killer ? tuned.killer_bonus() : 0) +
-                      (gives_check(board, move) ? tuned.check_bonus() : 0);
+    const int merit =
+        in(History::kThreat) + (others >> 4) + (static_cast<int32_t>(listed) >> 16) * 16 +
+        pressure.relief * tuned.threat_relief() + (move == killer ? tuned.killer_bonus() : 0) +
+        (gives_check(board, move) ? tuned.check_bonus() : 0);
     return RankedMove::of(RankedMove::kQuiet, merit, move);
   }
 };
@@ -142,9 +156,11 @@ class MovePicker {
       }
       const int count = board.generate(set, added);
       if (count == 0) continue;
+      if constexpr (requires { board.priors(); }) {
+        if (set == MoveSet::kQuiet) hints().add_priors(board, added, count);
+      }
       const MoveHints known = hints();
-      Lanes::for_each(count,
-                      [&](int i) { added[i] = known.rank(board, Move(added[i]), set).key(); });
+      Lanes::for_each(count, [&](int i) { added[i] = known.rank(board, added[i], set).key(); });
       end_ += count;
     }
   }

@@ -11,21 +11,22 @@ namespace foxhound {
 // X(name, default, lowest, highest, step). `foxhound tune` tries a step either way, and by default
 // leaves those with none alone. Reductions are in 1/1024 of a ply.
 #define FH_TUNABLES(X)                             \
-  X(aspiration_window, 8, 2, 30, 1)                \
+  X(aspiration_window, 7, 2, 30, 1)                \
+  X(policy_weight, 48, 0, 250, 8)                  \
   X(threat_relief, 2043, 0, 6000, 400)             \
-  X(killer_bonus, 14923, 0, 32000, 2500)           \
-  X(check_bonus, 11919, 0, 24000, 1500)            \
+  X(killer_bonus, 13694, 0, 32000, 2500)           \
+  X(check_bonus, 11227, 0, 24000, 1500)            \
   X(noisy_prize_weight, 15373, 2000, 20000, 1500)  \
   X(history_from_to, 5, 0, 32, 2)                  \
   X(history_pawns, 9, 0, 32, 2)                    \
   X(history_one_ply_up, 19, 0, 32, 2)              \
   X(history_two_plies_up, 17, 0, 32, 2)            \
   X(history_four_plies_up, 3, 0, 32, 2)            \
-  X(history_bonus_slope, 350, 60, 700, 35)         \
+  X(history_bonus_slope, 390, 60, 700, 35)         \
   X(history_bonus_offset, 28, -200, 250, 35)       \
   X(history_bonus_limit, 2074, 500, 5000, 250)     \
   X(history_bonus_margin, 30, 0, 200, 10)          \
-  X(history_malus_slope, 353, 60, 900, 40)         \
+  X(history_malus_slope, 479, 60, 900, 40)         \
   X(history_malus_offset, 54, -200, 250, 35)       \
   X(history_malus_limit, 1746, 500, 5000, 250)     \
   X(fail_low_bonus, 71, 0, 200, 12)                \
@@ -37,61 +38,61 @@ namespace foxhound {
   X(correction_non_pawns, 53, 0, 160, 8)           \
   X(correction_minors, 36, 0, 160, 8)              \
   X(correction_last_moves, 46, 0, 160, 8)          \
-  X(correction_rate, 125, 10, 400, 20)             \
+  X(correction_rate, 157, 10, 400, 20)             \
   X(correction_limit, 4091, 1000, 8000, 500)       \
   X(fifty_move_damping, 36, 0, 80, 0)              \
   X(decided_score, 400, 100, 20000, 0)             \
   X(hindsight_reduction, 3, 1, 16, 0)              \
   X(hindsight_margin, 34, 0, 20000, 7)             \
   X(rfp_depth, 12, 0, 20, 0)                       \
-  X(rfp_margin, 35, 4, 80, 4)                      \
-  X(rfp_square, 21, 0, 80, 5)                      \
+  X(rfp_margin, 39, 4, 80, 4)                      \
+  X(rfp_square, 25, 0, 80, 5)                      \
   X(rfp_improving, 23, 0, 80, 5)                   \
   X(rfp_correction, 32, 0, 128, 8)                 \
   X(rfp_was_pv, 28, 0, 150, 9)                     \
   X(rfp_least, 11, 0, 40, 3)                       \
   X(rfp_blend, 30, 0, 64, 6)                       \
   X(nmp_depth, 3, 2, 128, 0)                       \
-  X(nmp_margin, 59, -50, 150, 10)                  \
+  X(nmp_margin, 73, -50, 150, 10)                  \
   X(nmp_margin_slope, 6, 0, 25, 1)                 \
-  X(nmp_reduction, 4285, 2048, 7000, 350)          \
+  X(nmp_reduction, 3814, 2048, 7000, 350)          \
   X(nmp_slope, 339, 100, 600, 35)                  \
   X(nmp_surplus, 12, 0, 50, 3)                     \
   X(nmp_verification_depth, 12, 4, 128, 0)         \
-  X(iir_depth, 4, 2, 128, 0)                       \
+  X(iir_depth, 3, 2, 128, 0)                       \
   X(singular_depth, 6, 4, 128, 0)                  \
   X(singular_margin, 29, 6, 120, 5)                \
   X(singular_was_pv, 23, 0, 100, 6)                \
-  X(double_extension_margin, 7, -10, 1000, 2)      \
+  X(double_extension_margin, 11, -10, 1000, 2)     \
   X(double_extension_pv, 101, 0, 1000, 15)         \
   X(triple_extension_margin, 32, 0, 20000, 7)      \
   X(shallow_singular_margin, 12, -20, 20000, 5)    \
-  X(lmp_base, 142, 32, 512, 24)                    \
+  X(lmp_base, 168, 32, 512, 24)                    \
   X(lmp_slope, 25, 8, 96, 5)                       \
   X(lmp_improving_base, 285, 32, 768, 36)          \
-  X(lmp_improving_slope, 59, 16, 160, 9)           \
+  X(lmp_improving_slope, 54, 16, 160, 9)           \
   X(futility_depth, 7, 0, 16, 0)                   \
   X(futility_base, 35, 0, 200, 8)                  \
-  X(futility_margin, 39, 4, 120, 6)                \
-  X(futility_history, 21, 0, 100, 10)              \
-  X(history_pruning_margin, 6199, 500, 32000, 700) \
+  X(futility_margin, 41, 4, 120, 6)                \
+  X(futility_history, 40, 0, 100, 10)              \
+  X(history_pruning_margin, 6665, 500, 32000, 700) \
   X(bad_noisy_depth, 5, 0, 10, 0)                  \
   X(bad_noisy_margin, 61, 8, 150, 8)               \
   X(see_good_noisy_history, 13, 0, 40, 3)          \
-  X(see_quiet_margin, 29, 2, 80, 4)                \
+  X(see_quiet_margin, 31, 2, 80, 4)                \
   X(see_check_margin, 22, 0, 200, 15)              \
-  X(see_noisy_margin, 93, 20, 200, 12)             \
+  X(see_noisy_margin, 92, 20, 200, 12)             \
   X(see_noisy_history, 13, 0, 40, 3)               \
-  X(lmr_base, 888, -500, 2200, 140)                \
-  X(lmr_slope, 200, 80, 400, 18)                   \
-  X(lmr_history, 39, 0, 250, 14)                   \
+  X(lmr_base, 1003, -500, 2200, 140)               \
+  X(lmr_slope, 199, 80, 400, 18)                   \
+  X(lmr_history, 33, 0, 250, 14)                   \
   X(lmr_noisy_history, 78, 0, 250, 18)             \
   X(lmr_correction, 101, 0, 400, 25)               \
   X(lmr_noisy, 1775, 0, 3500, 220)                 \
   X(lmr_bad_noisy, 991, 0, 3000, 220)              \
   X(lmr_gives_check, 938, 0, 2500, 180)            \
-  X(lmr_cut_node, 1625, 0, 3200, 200)              \
-  X(lmr_was_pv, 861, 0, 2500, 180)                 \
+  X(lmr_cut_node, 1617, 0, 3200, 200)              \
+  X(lmr_was_pv, 797, 0, 2500, 180)                 \
   X(lmr_pv, 661, 0, 2500, 180)                     \
   X(lmr_in_check, 476, 0, 2000, 180)               \
   X(lmr_table_move_noisy, 809, 0, 2000, 180)       \
@@ -114,13 +115,13 @@ namespace foxhound {
   X(leaf_export_depth, 4, 1, 64, 0)                \
   X(cpu_export_depth, 3, 1, 64, 0)                 \
   X(offload_least_milliseconds, 10, 0, 1000, 0)    \
-  X(time_first_share, 32, 10, 100, 0)              \
-  X(time_last_share, 62, 10, 150, 0)               \
+  X(time_first_share, 38, 10, 100, 0)              \
+  X(time_last_share, 78, 10, 150, 0)               \
   X(time_increment_share, 72, 20, 100, 0)          \
   X(time_hard_share, 60, 10, 80, 0)                \
-  X(time_by_stability, 55, 0, 120, 0)              \
-  X(time_by_score, 30, 0, 100, 0)                  \
-  X(time_by_nodes, 150, 0, 250, 0)
+  X(time_by_stability, 54, 0, 120, 0)              \
+  X(time_by_score, 37, 0, 100, 0)                  \
+  X(time_by_nodes, 172, 0, 250, 0)
 
 struct Tunables {
 #define FH_DECLARE(name, value, lowest, highest, step) int16_t name = value;

@@ -12,11 +12,9 @@ namespace foxhound {
 
 using CpuStack = SearchStack<kMaxPly, kMaxPly>;
 
-// Hears of each move below which a thread has searched at least kLeastDepth.
+// Hears of each move below which a thread has searched at least WorkerLinks::listened_depth.
 class MoveListener {
  public:
-  static constexpr Depth kLeastDepth{3};
-
   virtual ~MoveListener() = default;
 
   // The frame at `ply` has the move and its window, and the next is still the child's. `nodes` is
@@ -39,6 +37,7 @@ struct WorkerLinks {
   EntrySink* offload = nullptr;
   Depth export_depth = Depth::kMax + 1;
   MoveListener* listener = nullptr;
+  Depth listened_depth{3};
   const Tablebase* tablebase = nullptr;
   TablebaseUse tablebase_use{.most_men = 0};
   Depth tablebase_depth{1};

@@ -33,7 +33,7 @@ class CpuPort {
   // A device knows no tablebase, and its deeper results would hide those of one.
   void searched(const CpuStack& stack, int ply, Score score) const {
     if (rarely(links_.listener != nullptr) && links_.tablebase_hits == 0 &&
-        stack.at(ply + 1).frame.depth >= MoveListener::kLeastDepth)
+        stack.at(ply + 1).frame.depth >= links_.listened_depth)
       links_.listener->searched(stack, ply, score, links_.nodes);
   }
 

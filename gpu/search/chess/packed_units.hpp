@@ -1,4 +1,4 @@
-// Eight of the net's 16-bit units in four registers, with the device's packed arithmetic.
+// The net's numbers, four registers at a time, with the device's packed arithmetic.
 #pragma once
 
 #include "eval/chess/net.hpp"
@@ -68,6 +68,37 @@ struct alignas(16) PackedUnits {
       const int active = clamped<int>(values[i], 0, chess::Net::kActivationOne);
       sum += static_cast<uint32_t>(active * active * weights.values[i]);
     }
+    return sum;
+  }
+#endif
+};
+
+struct alignas(16) PackedBytes {
+  static constexpr int kBytes = 16;
+
+#ifdef __CUDA_ARCH__
+  int4 quads;
+
+  FH_HD static PackedBytes load(const int8_t* bytes) {
+    return {*reinterpret_cast<const int4*>(bytes)};
+  }
+
+  // `sum` plus each byte × the other's.
+  FH_HD int dot(const PackedBytes& other, int sum) const {
+    sum = __dp4a(quads.y, other.quads.y, __dp4a(quads.x, other.quads.x, sum));
+    return __dp4a(quads.w, other.quads.w, __dp4a(quads.z, other.quads.z, sum));
+  }
+#else
+  int8_t values[kBytes];
+
+  FH_HD static PackedBytes load(const int8_t* bytes) {
+    PackedBytes loaded;
+    memcpy(loaded.values, bytes, sizeof loaded.values);
+    return loaded;
+  }
+
+  FH_HD int dot(const PackedBytes& other, int sum) const {
+    for (int i = 0; i < kBytes; ++i) sum += values[i] * other.values[i];
     return sum;
   }
 #endif

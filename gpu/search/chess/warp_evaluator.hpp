@@ -6,6 +6,7 @@
 #include "gpu/runtime/atomics.hpp"
 #include "gpu/search/chess/men.hpp"
 #include "gpu/search/chess/packed_units.hpp"
+#include "gpu/search/chess/warp_priors.hpp"
 #include "gpu/search/chess/warp_turochamp.hpp"
 
 namespace foxhound::gpu::chess_lanes {
@@ -22,11 +23,13 @@ class WarpEvaluator {
   static size_t scratch_bytes(const Weights* weights) {
     return weights == nullptr
                ? 0
-               : size_t{kJobMaxPly + 1} * 2 * net_in(weights)->hidden * sizeof(int16_t);
+               : sizeof(WarpPriors::Memory) +
+                     size_t{kJobMaxPly + 1} * 2 * net_in(weights)->hidden * sizeof(int16_t);
   }
 
   FH_HD WarpEvaluator(const void* weights, void* scratch)
-      : net_(static_cast<const Net*>(weights)), accumulators_(static_cast<int16_t*>(scratch)) {}
+      : net_(static_cast<const Net*>(weights)),
+        scratch_(static_cast<WarpPriors::Memory*>(scratch)) {}
 
   // `record` follows its parent's, unless `ply` is zero.
   FH_HD Score evaluate(const Men& men, Record* record, Side to_move, int ply) const {
@@ -41,6 +44,10 @@ class WarpEvaluator {
         {static_cast<int32_t>(Warp::reduce_add([&](int lane) { return terms[lane].packed; })),
          static_cast<int32_t>(Warp::reduce_add([&](int lane) { return terms[lane].phase; }))},
         to_move);
+  }
+
+  FH_HD WarpPriors priors(const Men& men, const Record& record) const {
+    return {kIsUsual || net_ != nullptr ? net_->policy() : nullptr, men, record, scratch_};
   }
 
  private:
@@ -77,7 +84,7 @@ class WarpEvaluator {
   FH_HD static uint32_t first_unit(int lane) { return lane % kLanesPerSide * PackedUnits::kUnits; }
 
   FH_HD int16_t* units_of(Side side, int ply) const {
-    return accumulators_ + (2 * ply + index(side)) * hidden();
+    return reinterpret_cast<int16_t*>(scratch_ + 1) + (2 * ply + index(side)) * hidden();
   }
 
   FH_HD const int16_t* row(uint32_t number) const { return net_->row(0) + number * hidden(); }
@@ -173,7 +180,7 @@ class WarpEvaluator {
   }
 
   const Net* net_;
-  int16_t* accumulators_;  // By ply, then side.
+  WarpPriors::Memory* scratch_;  // The accumulators follow it, by ply and then side.
 };
 
 }  // namespace foxhound::gpu::chess_lanes

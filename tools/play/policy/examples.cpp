@@ -1,0 +1,109 @@
+#include "tools/play/policy/examples.hpp"
+
+#include <atomic>
+#include <future>
+
+#include "engine/search/jobs/job_progress.hpp"
+#include "engine/search/node/worker.hpp"
+#include "eval/registry/catalog.hpp"
+#include "tools/play/games/game_loop.hpp"
+#include "tools/play/games/openings.hpp"
+#include "tools/play/stream/start_positions.hpp"
+
+namespace foxhound {
+namespace {
+
+// Plays one thread's games, and listens to their searches.
+class ExamplePlayer final : public MoveListener {
+ public:
+  ExamplePlayer(const Profile& profile, uint64_t nodes) : worker_(chess_.make_worker(profile)) {
+    player_.node_limit = nodes;
+    player_.series.turn = 1;
+    links_.table = &table_;
+    links_.tuned = Tuned(&profile.tunables);
+    links_.listener = this;
+    links_.listened_depth = Depth::kZero;
+  }
+
+  std::vector<PolicyExample> play(uint64_t seed) {
+    constexpr Adjudication kAdjudication{.win_plies = 4, .win_score = 400, .max_plies = 160};
+    random_ = Random(seed);
+    const Rules& rules = chess_.rules();
+    const PackedState start =
+        random_.below(8) == 0 ? random_chess960_start(rules, random_) : rules.start();
+    LiveGame game(rules, kAdjudication, 0, Openings(rules, {{start}}, 5, random_.next()).at(0));
+    const PrivateSizes sizes = PrivateSizes::of(player_);
+    table_.reset(sizes.buckets);
+    counters_.assign(History::counters_for(sizes.continuation), 0);
+    links_.history = History(counters_.data(), sizes.continuation);
+    while (!game.is_over()) play_result(game, search(job_for(game, player_)));
+    return std::exchange(examples_, {});
+  }
+
+  void searched(const CpuStack& stack, int ply, Score score, uint64_t /*nodes*/) override {
+    const Frame& node = stack.at(ply).frame;
+    if (score <= node.window.alpha || node.has(Frame::kInCheck | Frame::kMoveIsNoisy)) return;
+    // Near the leaves almost any first move succeeds, and the examples are many and alike.
+    if (node.depth < Depth(3) && (node.move_count == 1 || random_.below(3) != 0)) return;
+    PolicyExample& example = examples_.emplace_back(PolicyExample{root_, node.move});
+    for (int i = 0; i < ply; ++i) example.position.play(stack.at(i).frame.move);
+  }
+
+ private:
+  const JobResult& search(const Job& job) {
+    constexpr int kNodesAtOnce = 1 << 14;
+    root_ = job.state.as<chess::Position>();
+    table_.next_generation();
+    worker_->load(job.state);
+    progress_.begin(job, *stack_, links_.tuned);
+    for (bool is_done = false; !is_done;) {
+      links_.nodes = 0;
+      links_.root_efforts.clear();
+      const bool root_is_done =
+          worker_->run_pvs(*stack_, links_, progress_.budget(job, kNodesAtOnce));
+      is_done = progress_.advance(static_cast<int>(links_.nodes), root_is_done, true, job, *stack_,
+                                  links_.tuned);
+    }
+    return progress_.result;
+  }
+
+  const GameModule& chess_ = find_game("chess");
+  std::unique_ptr<Worker> worker_;
+  std::unique_ptr<CpuStack> stack_ = std::make_unique<CpuStack>();
+  Table table_{sizeof(TableBucket)};
+  std::vector<int16_t> counters_;
+  WorkerLinks links_;
+  Job player_;
+  JobProgress<OneLane, CpuStack> progress_{};
+  Random random_{0};
+  chess::Position root_;
+  std::vector<PolicyExample> examples_;
+};
+
+}  // namespace
+
+std::vector<PolicyExample> play_for_examples(const Profile& profile, const PolicyGames& games) {
+  std::vector<std::vector<PolicyExample>> by_game(games.count);
+  std::atomic<uint64_t> next = 0;
+  std::vector<std::future<void>> threads(games.threads);
+  for (auto& thread : threads) {
+    thread = std::async(std::launch::async, [&] {
+      const auto player = std::make_unique<ExamplePlayer>(profile, games.nodes);
+      for (uint64_t game = next++; game < games.count; game = next++)
+        by_game[game] = player->play(mix_bits(mix_bits(games.seed) + game));
+    });
+  }
+  for (auto& thread : threads) thread.get();
+
+  Random random(games.seed);
+  std::vector<PolicyExample> examples;
+  for (auto& game : by_game) {
+    for (const PolicyExample& example : std::exchange(game, {})) {
+      examples.push_back(example);
+      std::swap(examples.back(), examples[random.below(examples.size())]);
+    }
+  }
+  return examples;
+}
+
+}  // namespace foxhound

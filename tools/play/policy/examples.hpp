@@ -1,0 +1,26 @@
+// What the policy learns from: quiet moves that succeeded inside Foxhound's own searches.
+#pragma once
+
+#include <vector>
+
+#include "engine/games/chess/chess.hpp"
+#include "engine/search/node/profile.hpp"
+
+namespace foxhound {
+
+struct PolicyExample {
+  chess::Position position;
+  Move move;
+};
+
+struct PolicyGames {
+  uint64_t count;
+  uint64_t nodes;  // A move.
+  uint64_t seed;
+  int threads;
+};
+
+// Shuffled, and the same with any number of threads.
+std::vector<PolicyExample> play_for_examples(const Profile& profile, const PolicyGames& games);
+
+}  // namespace foxhound
