@@ -302,6 +302,22 @@ FH_HD T* in_device_memory(T* pointer) {
   return pointer;
 }
 
+// The same value. What is worked out from it stays here, and holds no register through the search.
+FH_HD int unhoisted(int value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
+template <class T>
+FH_HD T* unhoisted(T* pointer) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+l"(pointer));
+#endif
+  return in_device_memory(pointer);
+}
+
 FH_HD constexpr bool has_lane(uint32_t lanes, int lane) { return (lanes >> lane & 1) != 0; }
 
 // How many of `lanes` come before `lane`.

@@ -24,22 +24,25 @@ class WarpPriors {
         view_(record.summary.rights.side(), record.summary.king),
         memory_(memory) {
     if (policy_ == nullptr) return;
-    Warp::each([&](int lane) {
-      if (men.is_alive(lane)) prefetch_near(policy->men[view_.man(men.placements[lane])]);
+    policy_ = unhoisted(policy_);
+    memory_ = unhoisted(memory_);
+    Warp::each([&](int own_lane) {
+      const int lane = unhoisted(own_lane);
+      if (men.is_alive(lane)) prefetch_near(policy_->men[view_.man(men.placements[lane])]);
       PackedUnits sum{};
       FH_NO_UNROLL
       for (int first = 0; first < kLanes; first += kGroups) {
         const uint32_t man = record.men[first + lane / kLanesPerRow];
         const int unit = lane % kLanesPerRow * PackedUnits::kUnits;
-        if (man != kCaptured) sum.add(PackedUnits::load(policy->men[view_.man(man)] + unit));
+        if (man != kCaptured) sum.add(PackedUnits::load(policy_->men[view_.man(man)] + unit));
       }
-      sum.store(memory->sums + lane * PackedUnits::kUnits);
+      sum.store(memory_->sums + lane * PackedUnits::kUnits);
     });
     Warp::for_each(Policy::kUnits, [&](int unit) {
       int sum = 0;
       for (int group = 0; group < kGroups; ++group)
-        sum += memory->sums[group * Policy::kUnits + unit];
-      memory->units[unit] = static_cast<int8_t>(
+        sum += memory_->sums[group * Policy::kUnits + unit];
+      memory_->units[unit] = static_cast<int8_t>(
           clamped<int>(static_cast<int16_t>(sum), -Policy::kActivationOne, Policy::kActivationOne));
     });
   }
@@ -62,7 +65,7 @@ class WarpPriors {
 
   const Policy* policy_;
   Policy::View view_;
-  const Memory* memory_;
+  Memory* memory_;
 };
 
 }  // namespace foxhound::gpu::chess_lanes
