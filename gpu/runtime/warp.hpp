@@ -303,8 +303,9 @@ FH_HD T* in_device_memory(T* pointer) {
 }
 
 // The same value. What is worked out from it stays here, and holds no register through the search.
+// From 9.0 on the compiler does better alone.
 FH_HD int unhoisted(int value) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
   asm volatile("" : "+r"(value));
 #endif
   return value;
@@ -312,10 +313,11 @@ FH_HD int unhoisted(int value) {
 
 template <class T>
 FH_HD T* unhoisted(T* pointer) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
   asm volatile("" : "+l"(pointer));
+  pointer = in_device_memory(pointer);
 #endif
-  return in_device_memory(pointer);
+  return pointer;
 }
 
 FH_HD constexpr bool has_lane(uint32_t lanes, int lane) { return (lanes >> lane & 1) != 0; }

@@ -52,6 +52,7 @@ class WarpPriors {
     if (policy_ == nullptr) return 0;
     const int8_t* leaving = policy_->leaving[view_.leaving(move, facts, pressure)];
     const int8_t* entering = policy_->entering[view_.entering(facts, pressure)];
+    prefetch_near(entering);
     return dot(entering, dot(leaving, 0));
   }
 
