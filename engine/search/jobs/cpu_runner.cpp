@@ -5,8 +5,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/search/jobs/job_progress.hpp"
-#include "engine/search/node/worker.hpp"
+#include "engine/search/jobs/run_job.hpp"
 
 namespace foxhound {
 namespace {
@@ -50,40 +49,21 @@ class JobBench {
     for (const Profile& profile : profiles) workers_.push_back(game.make_worker(profile));
   }
 
-  // Gives up, with a result of no use, once `stop` is requested.
-  const JobResult& run(const Job& job, JobMemory& memory, const std::stop_token& stop) {
-    constexpr int kNodesBetweenChecks = 1 << 14;
+  JobResult run(const Job& job, JobMemory& memory, const std::stop_token& stop) {
     Worker& worker = *workers_.at(job.profile);
-    const Tuned tuned(job.tunables.or_else(&profiles_[job.profile].tunables));
-    links_.tuned = tuned;
+    links_.tuned = Tuned(job.tunables.or_else(&profiles_[job.profile].tunables));
     if (!uses_minimax(job)) memory.lend_to(job, links_);
-    links_.selectivity = job.selectivity;
     const std::vector<Move> root_moves = job.root_moves.allowed_in(rules_, job.state);
     links_.root_moves = root_moves;
-    worker.load(job.state);
-    progress_.begin(job, *stack_, tuned);
-    while (!stop.stop_requested()) {
-      const int budget = progress_.budget(job, kNodesBetweenChecks);
-      links_.nodes = 0;
-      links_.root_efforts.clear();
-      const bool root_is_done = uses_minimax(job) ? worker.run_minimax(*stack_, links_, budget)
-                                                  : worker.run_pvs(*stack_, links_, budget);
-      if (progress_.advance(static_cast<int>(links_.nodes), root_is_done, worker.game_prunes(), job,
-                            *stack_, tuned))
-        break;
-    }
-    return progress_.result;
+    return run_job(job, worker, *stack_, links_, stop);
   }
 
  private:
-  using Progress = JobProgress<OneLane, CpuStack>;
-
   const Rules& rules_;
   const std::vector<Profile>& profiles_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<CpuStack> stack_ = std::make_unique<CpuStack>();
   WorkerLinks links_;
-  Progress progress_{};
 };
 
 class CpuRunner final : public ThreadRunner {

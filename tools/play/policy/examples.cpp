@@ -3,8 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "engine/search/jobs/job_progress.hpp"
-#include "engine/search/node/worker.hpp"
+#include "engine/search/jobs/run_job.hpp"
 #include "eval/registry/catalog.hpp"
 #include "tools/play/games/game_loop.hpp"
 #include "tools/play/games/openings.hpp"
@@ -50,21 +49,10 @@ class ExamplePlayer final : public MoveListener {
   }
 
  private:
-  const JobResult& search(const Job& job) {
-    constexpr int kNodesAtOnce = 1 << 14;
+  JobResult search(const Job& job) {
     root_ = job.state.as<chess::Position>();
     table_.next_generation();
-    worker_->load(job.state);
-    progress_.begin(job, *stack_, links_.tuned);
-    for (bool is_done = false; !is_done;) {
-      links_.nodes = 0;
-      links_.root_efforts.clear();
-      const bool root_is_done =
-          worker_->run_pvs(*stack_, links_, progress_.budget(job, kNodesAtOnce));
-      is_done = progress_.advance(static_cast<int>(links_.nodes), root_is_done, true, job, *stack_,
-                                  links_.tuned);
-    }
-    return progress_.result;
+    return run_job(job, *worker_, *stack_, links_);
   }
 
   const GameModule& chess_ = find_game("chess");
@@ -74,7 +62,6 @@ class ExamplePlayer final : public MoveListener {
   std::vector<int16_t> counters_;
   WorkerLinks links_;
   Job player_;
-  JobProgress<OneLane, CpuStack> progress_{};
   Random random_{0};
   chess::Position root_;
   std::vector<PolicyExample> examples_;
