@@ -303,7 +303,7 @@ FH_HD T* in_device_memory(T* pointer) {
 }
 
 // The same value. What is worked out from it stays here, and holds no register through the search.
-// From 9.0 on the compiler does better alone.
+// From 9.0 on the compiler does better alone, but for pointers.
 FH_HD int unhoisted(int value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
   asm volatile("" : "+r"(value));
@@ -313,7 +313,7 @@ FH_HD int unhoisted(int value) {
 
 template <class T>
 FH_HD T* unhoisted(T* pointer) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
+#ifdef __CUDA_ARCH__
   asm volatile("" : "+l"(pointer));
   pointer = in_device_memory(pointer);
 #endif

@@ -43,7 +43,7 @@ class Aspiration {
     } else {
       return true;
     }
-    step_ = lesser(step_ + step_ / 2, 2 * points(Score::kInfinite));
+    step_ = lesser(step_ + step_ * 5 / 8, 2 * points(Score::kInfinite));
     return false;
   }
 

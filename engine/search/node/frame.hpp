@@ -131,6 +131,7 @@ struct SearchStack {
       padded_plies[i].frame.slot = History::kNoSlot;
       padded_plies[i].frame.move = Move::kNone;
       padded_plies[i].frame.static_eval = -Score::kInfinite;
+      padded_plies[i].frame.flags = 0;
       padded_plies[i].cutoffs = 0;
       padded_plies[i].killer = Move::kNone;
     });

@@ -15,8 +15,8 @@ class History {
 
   // A quiet move has a counter in each of these.
   enum Table { kThreat, kFromTo, kPawn, kOnePlyUp, kTwoPliesUp, kFourPliesUp, kTables };
-  // The four structure keys, and the last two moves.
-  static constexpr int kCorrections = 5;
+  // The four structure keys, the last two moves, and the last alone.
+  static constexpr int kCorrections = 6;
 
   // A move, as its counters are found.
   class Key {

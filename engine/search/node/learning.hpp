@@ -7,10 +7,11 @@ namespace foxhound {
 
 template <class Walk>
 FH_HD int16_t& correction_counter(Walk& walk, History history, int part) {
-  const auto last_moves = static_cast<uint32_t>(walk.above(1).slot * 1237 + walk.above(2).slot);
-  const auto structure = static_cast<uint32_t>(walk.board().structure_keys() >> (16 * part & 63));
+  const auto last_move = static_cast<uint32_t>(walk.above(1).slot);
+  const uint32_t move_keys = last_move << 16 | ((last_move * 1237 + walk.above(2).slot) & 0xFFFF);
+  const uint64_t keys = part < 4 ? walk.board().structure_keys() : move_keys;
   return history.correction(part, walk.board().side(),
-                            part == History::kCorrections - 1 ? last_moves : structure);
+                            static_cast<uint32_t>(keys >> (16 * part & 63)));
 }
 
 template <class Walk>
@@ -31,7 +32,8 @@ FH_HD int correction_at([[maybe_unused]] Walk& walk, [[maybe_unused]] History hi
                                  const int weight = part == 0   ? tuned.correction_pawns()
                                                     : part <= 2 ? tuned.correction_non_pawns()
                                                     : part == 3 ? tuned.correction_minors()
-                                                                : tuned.correction_last_moves();
+                                                    : part == 4 ? tuned.correction_last_moves()
+                                                                : tuned.correction_last_move();
                                  return correction_counter(walk, history, part) * weight;
                                }) /
            (2 * History::kLimit);
@@ -69,8 +71,11 @@ FH_HD void learn_from_best_move(Walk& walk, History history, Tuned tuned) {
   // A success that was not expected, or is a large one, counts as a ply deeper.
   const int depth = plies(node.depth) + (node.static_eval <= node.window.alpha ? 1 : 0) +
                     (node.best > node.window.beta + tuned.history_bonus_margin() ? 1 : 0);
-  const int bonus = lesser(tuned.history_bonus_slope() * depth - tuned.history_bonus_offset(),
-                           tuned.history_bonus_limit());
+  int bonus = lesser(tuned.history_bonus_slope() * depth - tuned.history_bonus_offset(),
+                     tuned.history_bonus_limit());
+  // A first move that succeeds at a glance teaches little.
+  if (node.tried_count == 1 && plies(node.depth) <= 2)
+    bonus = bonus * tuned.history_easy_share() / 64;
   const int malus = lesser(tuned.history_malus_slope() * depth - tuned.history_malus_offset(),
                            tuned.history_malus_limit());
   const Move killer = node.best_move;
@@ -90,35 +95,37 @@ FH_HD void learn_from_best_move(Walk& walk, History history, Tuned tuned) {
   }
 }
 
-// Nudges the first `tables` counters of the move that led here, if that was quiet.
-template <class Walk>
-FH_HD void learn_about_last_move(Walk& walk, History history, int tables, int bonus) {
-  const Ply& parent = (&walk.here())[-1];
-  if (parent.frame.slot >= kMoveSlots) return;
-  const History::Key move = parent.tried[parent.frame.tried_count - 1];
-  Walk::Lanes::update_each(
+// Nudges the first `tables` counters of the move that is being searched at `ply`, if that is quiet.
+template <class Lanes>
+FH_HD void learn_about_move(const Ply& ply, History history, int tables, int bonus) {
+  if (ply.frame.slot >= kMoveSlots) return;
+  const History::Key move = ply.tried[ply.frame.tried_count - 1];
+  Lanes::update_each(
       tables, history.counters(),
-      [&](int table) { return static_cast<int>(parent.rows.starts[table]) + move.column(table); },
+      [&](int table) { return static_cast<int>(ply.rows.starts[table]) + move.column(table); },
       [&](int /*counter*/, int value) { return History::nudged(value, bonus); });
 }
 
-// A move after which the opponent found nothing was a good one.
-template <class Walk>
-FH_HD void learn_from_fail_low(Walk& walk, History history, Tuned tuned) {
-  const Frame& node = walk.node();
+// These two give the bonus of the move that led to `node`. An early one that the table refutes was
+// a poor choice.
+FH_HD int table_cut_bonus(const Frame& node, const Frame& parent, Tuned tuned) {
+  return parent.move_count > 3 ? 0 : -clamped(plies(node.depth), 0, 5) * tuned.table_cut_malus();
+}
+
+// One after which the opponent found nothing was good.
+FH_HD int fail_low_bonus(const Frame& node, Tuned tuned) {
   const int surprise = node.best < node.static_eval - tuned.fail_low_surprise() ? 1 : 0;
   const int weight = 1 + surprise + (node.has(Frame::kCutNode) ? 1 : 0);
-  learn_about_last_move(walk, history, History::kTables,
-                        weight * lesser(plies(node.depth), 10) * tuned.fail_low_bonus());
+  return weight * lesser(plies(node.depth), 10) * tuned.fail_low_bonus();
 }
 
 // So was one that raised the mover's static evaluation.
 template <class Walk>
 FH_HD void learn_from_static_eval(Walk& walk, History history, Tuned tuned) {
-  if (walk.above(1).static_eval == -Score::kInfinite) return;
-  const int gain = -points(walk.above(1).static_eval) - points(walk.node().static_eval);
-  learn_about_last_move(
-      walk, history, History::kFromTo + 1,
+  if (!selectivity::has_evaluation(walk.above(1))) return;
+  const int gain = -selectivity::gain_since(walk.above(1), walk.node());
+  learn_about_move<typename Walk::Lanes>(
+      (&walk.here())[-1], history, History::kFromTo + 1,
       clamped(gain * tuned.static_history_slope() / 8 + tuned.static_history_offset(),
               -tuned.static_history_limit(), tuned.static_history_limit()));
 }

@@ -130,6 +130,7 @@ class Pvs {
     value_ = seen_from_earlier(node.entry.score(), walk_.ply());
     if (!node.entry.exists() || !table_settles(value_)) return false;
     port_.used(node.entry);
+    if (value_ >= node.window.beta) bonus_ = table_cut_bonus(node, walk_.above(1), tuned_);
     return true;
   }
 
@@ -170,7 +171,10 @@ class Pvs {
     Frame& node = this->node();
     node.phase = Phase::kMain;
     Lanes::once([&] { walk_.here().correction = correction_; });
-    if (!prunes() || node.has(Frame::kInCheck)) return Step::kOpen;
+    if (!prunes() || node.has(Frame::kInCheck)) {
+      node.set(Frame::kImproving, walk_.above(2).has(Frame::kImproving));
+      return Step::kOpen;
+    }
     const Score before = walk_.above(2).static_eval;
     node.set(
         Frame::kImproving,
@@ -179,13 +183,14 @@ class Pvs {
     node.depth = node.depth + selectivity::hindsight(node, walk_.above(1), tuned_);
     if (node.has(Frame::kPv) || walk_.ply() == 0 || is_proven(node.window.beta)) return Step::kOpen;
 
-    if (selectivity::rfp_cuts(node, estimate, correction_, tuned_))
+    if (selectivity::rfp_cuts(node, walk_.above(1), estimate, correction_, tuned_))
       return leave_with(blended(estimate, tuned_.rfp_blend()));
     if constexpr (HasNullMove<G>) {
       if (rarely(selectivity::tries_nmp(node, estimate, tuned_)) && node.plies_since_null != 0 &&
           board().null_move_is_sound()) {
         node.move = Move::kNull;
         node.slot = History::kNoSlot;
+        node.move_count = 0;
         node.child_depth = selectivity::nmp_depth(node, estimate, tuned_);
         clear_below();
         return probe(Probe::kNullMove, node.child_depth);
@@ -353,7 +358,7 @@ class Pvs {
 
   FH_HD bool survives_pruning(RankedMove ranked, MoveFacts facts, int& reduction) {
     const int threshold = node().phase == Phase::kQuiescence
-                              ? qsearch_threshold(ranked)
+                              ? qsearch_threshold(ranked, facts)
                               : main_threshold(ranked, facts, reduction);
     if (threshold == kNoExchange) return false;
     if constexpr (HasNoisyMoves<G>) {
@@ -369,6 +374,10 @@ class Pvs {
     return true;
   }
 
+  FH_HD int noisy_history(MoveFacts facts) {
+    return history_.counters()[History::noisy_counter(facts)];
+  }
+
   // Whether the move surely starts no exchange.
   FH_HD bool is_out_of_reach([[maybe_unused]] Move move) {
     if constexpr (HasThreats<G>)
@@ -378,15 +387,15 @@ class Pvs {
 
   // These two give what the move must gain in its exchange. Until some move avoids a loss they
   // prune none, as that could make a false mate.
-  FH_HD int qsearch_threshold(RankedMove ranked) {
+  FH_HD int qsearch_threshold(RankedMove ranked, MoveFacts facts) {
     Frame& node = this->node();
     if (is_proven_loss(node.best)) return selectivity::kAnyExchange;
     if (ranked.band() == RankedMove::kQuiet || node.move_count >= tuned_.qsearch_moves()) {
       node.set(Frame::kPickerIsDone, true);
       return kNoExchange;
     }
-    const int threshold = selectivity::qsearch_threshold(node, tuned_);
-    return threshold == 0 || gives_check(board(), ranked.move()) ? 0 : threshold;
+    const int threshold = selectivity::qsearch_threshold(node, noisy_history(facts), tuned_);
+    return threshold > 0 && gives_check(board(), ranked.move()) ? 0 : threshold;
   }
 
   // Also sets the move's reduction.
@@ -394,8 +403,8 @@ class Pvs {
     Frame& node = this->node();
     if (ranked.band() == RankedMove::kTableMove) return selectivity::kAnyExchange;
     const bool checks = gives_check(board(), ranked.move());
-    const int history = facts.noisy ? history_.counters()[History::noisy_counter(facts)]
-                                    : ranked.merit() - (checks ? tuned_.check_bonus() : 0);
+    const int history =
+        facts.noisy ? noisy_history(facts) : ranked.merit() - (checks ? tuned_.check_bonus() : 0);
     const auto move = selectivity::candidate(node, ranked.band(), checks, history, tuned_);
     int threshold = selectivity::kAnyExchange;
     if (ranked.band() == RankedMove::kNoisy) {
@@ -487,6 +496,10 @@ class Pvs {
   // A child has returned: search it again more fully, or take its score.
   FH_HD Step after_probe(Score score) {
     Frame& node = this->node();
+    const bool beats_reduction = node.probe == Probe::kReduced && score > node.window.alpha;
+    const int bonus = bonus_ + (beats_reduction ? tuned_.lmr_success_bonus() : 0);
+    bonus_ = 0;
+    if (bonus != 0) learn_about_move<Lanes>(walk_.here(), history_, History::kTables, bonus);
     if (rarely(node.probe == Probe::kNullMove)) return after_null_move(score);
     if (score > node.window.alpha) {
       if (rarely(node.probe == Probe::kReduced)) {
@@ -546,7 +559,7 @@ class Pvs {
     if (bound != Bound::kUpper) {
       learn_from_best_move(walk_, history_, tuned_);
     } else {
-      learn_from_fail_low(walk_, history_, tuned_);
+      bonus_ = fail_low_bonus(node(), tuned_);
     }
     if (prunes()) learn_correction(walk_, bound, history_, tuned_);
   }
@@ -565,6 +578,7 @@ class Pvs {
   Selectivity limits_;
   int budget_ = 0;
   Score value_ = Score::kDraw;        // Of the node being left.
+  int bonus_ = 0;                     // For the move to that node.
   int correction_ = 0;                // Of the node being entered.
   int extension_ = 0;                 // Of the table move, in the loop about to start.
   Depth probe_depth_ = Depth::kZero;  // Of the child about to be entered.

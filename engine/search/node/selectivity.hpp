@@ -20,25 +20,39 @@ FH_HD int compressed(int evaluation, Tuned tuned) {
   return ordinary + (evaluation - ordinary) / 8;
 }
 
+FH_HD bool has_evaluation(const Frame& node) { return node.static_eval != -Score::kInfinite; }
+
+// What the opponent's move from `parent` added to the evaluation of the side that is now to move.
+FH_HD int gain_since(const Frame& parent, const Frame& node) {
+  return points(node.static_eval) + points(parent.static_eval);
+}
+
 // In plies. A reduced move that turns out to improve the position earns one back, and the reply to
 // one that does not loses one.
 FH_HD int hindsight(const Frame& node, const Frame& parent, Tuned tuned) {
-  if (node.reduction() == 0 || parent.static_eval == -Score::kInfinite) return 0;
-  const int gain = points(node.static_eval) + points(parent.static_eval);
+  if (node.reduction() == 0 || !has_evaluation(parent)) return 0;
+  const int gain = gain_since(parent, node);
   if (node.reduction() >= tuned.hindsight_reduction() && gain < 0) return 1;
   return plies(node.depth) >= 2 && gain > tuned.hindsight_margin() && !node.has(Frame::kWasPv) ? -1
                                                                                                : 0;
 }
 
 // Reverse futility pruning: so far above beta that no reply within the depth is likely to undo it.
-FH_HD bool rfp_cuts(const Frame& node, Score estimate, int correction, Tuned tuned) {
+FH_HD bool rfp_cuts(const Frame& node, const Frame& parent, Score estimate, int correction,
+                    Tuned tuned) {
   const int depth = plies(node.depth);
+  const int last_gain = has_evaluation(parent) ? clamped(gain_since(parent, node), -64, 64) : 0;
   const int margin = depth * tuned.rfp_margin() + depth * depth * tuned.rfp_square() / 16 -
                      (node.has(Frame::kImproving) ? tuned.rfp_improving() : 0) +
                      magnitude(correction) * tuned.rfp_correction() / 64 +
-                     (node.has(Frame::kWasPv) ? tuned.rfp_was_pv() : 0);
+                     (node.has(Frame::kWasPv) ? tuned.rfp_was_pv() : 0) -
+                     last_gain * tuned.rfp_last_gain() / 32;
+  // An entry that is much too shallow may lift the evaluation only a little.
+  const Score trusted = node.entry.depth() + 3 < node.depth
+                            ? lesser(estimate, node.static_eval + tuned.rfp_table_lead())
+                            : estimate;
   return depth <= tuned.rfp_depth() &&
-         estimate - greater(margin, tuned.rfp_least()) >= node.window.beta;
+         trusted - greater(margin, tuned.rfp_least()) >= node.window.beta;
 }
 
 // Null-move pruning.
@@ -73,7 +87,7 @@ FH_HD bool tries_singular(const Frame& node, Tuned tuned) {
 
 FH_HD Score singular_beta(const Frame& node, Tuned tuned) {
   const bool left_pv = node.has(Frame::kWasPv) && !node.has(Frame::kPv);
-  return node.entry.score() -
+  return node.entry.score() - tuned.singular_base() -
          plies(node.depth) * (tuned.singular_margin() + (left_pv ? tuned.singular_was_pv() : 0)) /
              64;
 }
@@ -153,6 +167,16 @@ FH_HD bool lmp_prunes(const Frame& node, Tuned tuned) {
   return node.move_count * 64 >= enough;
 }
 
+// How far a quiet move might lift the evaluation.
+FH_HD int futility_margin(const Frame& node, Candidate move, Tuned tuned) {
+  const int table_lead =
+      node.entry.exists() ? clamped(node.entry.score() - node.static_eval, -100, 100) : 0;
+  return tuned.futility_base() + tuned.futility_margin() * move.reduced_depth(node) +
+         move.history * tuned.futility_history() / History::kLimit -
+         lesser(node.move_count, 8) * tuned.futility_count() -
+         table_lead * tuned.futility_table() / 64;
+}
+
 // Late-move, history and futility pruning: whether this quiet move and all after it can be left
 // out.
 FH_HD bool skips_quiet_moves(const Frame& node, Candidate move, Tuned tuned) {
@@ -161,10 +185,8 @@ FH_HD bool skips_quiet_moves(const Frame& node, Candidate move, Tuned tuned) {
   if (node.has(Frame::kInCheck)) return false;
   const int depth = plies(node.depth);
   if (depth <= 4 && move.history < -tuned.history_pruning_margin() * depth) return true;
-  const int reduced_depth = move.reduced_depth(node);
-  const int margin = tuned.futility_base() + tuned.futility_margin() * reduced_depth +
-                     move.history * tuned.futility_history() / History::kLimit;
-  return reduced_depth < tuned.futility_depth() && node.static_eval + margin <= node.window.alpha;
+  return move.reduced_depth(node) < tuned.futility_depth() &&
+         node.static_eval + futility_margin(node, move, tuned) <= node.window.alpha;
 }
 
 // Futility pruning of a noisy move that loses its exchange.
@@ -186,10 +208,13 @@ FH_HD int see_threshold(const Frame& node, Candidate move, Tuned tuned) {
          move.history * tuned.see_noisy_history() / kPlyFraction;
 }
 
-// Far below alpha, only a move that wins enough material can matter.
-FH_HD int qsearch_threshold(const Frame& node, Tuned tuned) {
-  const int deficit = node.window.alpha - node.static_eval - tuned.qsearch_futility_margin();
-  if (node.has(Frame::kInCheck) || deficit < 0) return 0;
+// Far below alpha, only a move that wins enough material can matter. One with a good history may
+// be worth more than its exchange.
+FH_HD int qsearch_threshold(const Frame& node, int history, Tuned tuned) {
+  const int credit = history * tuned.qsearch_history() / 1024;
+  const int deficit =
+      node.window.alpha - node.static_eval - tuned.qsearch_futility_margin() - credit;
+  if (node.has(Frame::kInCheck) || deficit < 0) return -credit;
   return 1 + deficit * tuned.qsearch_futility_slope() / 64;
 }
 

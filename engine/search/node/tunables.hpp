@@ -11,103 +11,113 @@ namespace foxhound {
 // X(name, default, lowest, highest, step). `foxhound tune` tries a step either way, and by default
 // leaves those with none alone. Reductions are in 1/1024 of a ply.
 #define FH_TUNABLES(X)                             \
-  X(aspiration_window, 7, 2, 30, 1)                \
-  X(policy_weight, 48, 0, 250, 8)                  \
-  X(threat_relief, 2043, 0, 6000, 400)             \
-  X(killer_bonus, 13694, 0, 32000, 2500)           \
-  X(check_bonus, 11227, 0, 24000, 1500)            \
-  X(noisy_prize_weight, 15373, 2000, 20000, 1500)  \
+  X(aspiration_window, 8, 2, 30, 1)                \
+  X(policy_weight, 46, 0, 250, 8)                  \
+  X(threat_relief, 1698, 0, 6000, 400)             \
+  X(killer_bonus, 14209, 0, 32000, 2500)           \
+  X(check_bonus, 11293, 0, 24000, 1500)            \
+  X(noisy_prize_weight, 14920, 2000, 20000, 1500)  \
   X(history_from_to, 5, 0, 32, 2)                  \
   X(history_pawns, 9, 0, 32, 2)                    \
-  X(history_one_ply_up, 19, 0, 32, 2)              \
+  X(history_one_ply_up, 20, 0, 32, 2)              \
   X(history_two_plies_up, 17, 0, 32, 2)            \
-  X(history_four_plies_up, 3, 0, 32, 2)            \
-  X(history_bonus_slope, 390, 60, 700, 35)         \
-  X(history_bonus_offset, 28, -200, 250, 35)       \
-  X(history_bonus_limit, 2074, 500, 5000, 250)     \
-  X(history_bonus_margin, 30, 0, 200, 10)          \
-  X(history_malus_slope, 479, 60, 900, 40)         \
-  X(history_malus_offset, 54, -200, 250, 35)       \
-  X(history_malus_limit, 1746, 500, 5000, 250)     \
-  X(fail_low_bonus, 71, 0, 200, 12)                \
-  X(fail_low_surprise, 36, 0, 150, 10)             \
-  X(static_history_slope, 208, 0, 800, 45)         \
-  X(static_history_offset, -4, -500, 1000, 120)    \
-  X(static_history_limit, 758, 0, 3000, 160)       \
-  X(correction_pawns, 49, 0, 160, 8)               \
-  X(correction_non_pawns, 53, 0, 160, 8)           \
-  X(correction_minors, 36, 0, 160, 8)              \
-  X(correction_last_moves, 46, 0, 160, 8)          \
+  X(history_four_plies_up, 4, 0, 32, 2)            \
+  X(history_bonus_slope, 385, 60, 700, 35)         \
+  X(history_bonus_offset, 24, -200, 250, 35)       \
+  X(history_bonus_limit, 2136, 500, 5000, 250)     \
+  X(history_bonus_margin, 28, 0, 200, 10)          \
+  X(history_easy_share, 16, 0, 64, 16)             \
+  X(history_malus_slope, 486, 60, 900, 40)         \
+  X(history_malus_offset, 68, -200, 250, 35)       \
+  X(history_malus_limit, 1654, 500, 5000, 250)     \
+  X(fail_low_bonus, 67, 0, 200, 12)                \
+  X(fail_low_surprise, 37, 0, 150, 10)             \
+  X(lmr_success_bonus, 900, 0, 4000, 450)          \
+  X(table_cut_malus, 150, 0, 800, 100)             \
+  X(static_history_slope, 204, 0, 800, 45)         \
+  X(static_history_offset, -163, -500, 1000, 120)  \
+  X(static_history_limit, 794, 0, 3000, 160)       \
+  X(correction_pawns, 45, 0, 160, 8)               \
+  X(correction_non_pawns, 56, 0, 160, 8)           \
+  X(correction_minors, 34, 0, 160, 8)              \
+  X(correction_last_moves, 52, 0, 160, 8)          \
+  X(correction_last_move, 18, 0, 160, 12)          \
   X(correction_rate, 157, 10, 400, 20)             \
-  X(correction_limit, 4091, 1000, 8000, 500)       \
-  X(fifty_move_damping, 36, 0, 80, 0)              \
+  X(correction_limit, 4283, 1000, 8000, 500)       \
+  X(fifty_move_damping, 39, 0, 80, 0)              \
   X(decided_score, 400, 100, 20000, 0)             \
   X(hindsight_reduction, 3, 1, 16, 0)              \
-  X(hindsight_margin, 34, 0, 20000, 7)             \
+  X(hindsight_margin, 36, 0, 20000, 7)             \
   X(rfp_depth, 12, 0, 20, 0)                       \
-  X(rfp_margin, 39, 4, 80, 4)                      \
-  X(rfp_square, 25, 0, 80, 5)                      \
-  X(rfp_improving, 23, 0, 80, 5)                   \
-  X(rfp_correction, 32, 0, 128, 8)                 \
-  X(rfp_was_pv, 28, 0, 150, 9)                     \
+  X(rfp_margin, 38, 4, 80, 4)                      \
+  X(rfp_square, 29, 0, 80, 5)                      \
+  X(rfp_improving, 25, 0, 80, 5)                   \
+  X(rfp_correction, 33, 0, 128, 8)                 \
+  X(rfp_was_pv, 30, 0, 150, 9)                     \
+  X(rfp_last_gain, 4, 0, 64, 4)                    \
+  X(rfp_table_lead, 40, 0, 2000, 25)               \
   X(rfp_least, 11, 0, 40, 3)                       \
   X(rfp_blend, 30, 0, 64, 6)                       \
-  X(nmp_depth, 3, 2, 128, 0)                       \
-  X(nmp_margin, 73, -50, 150, 10)                  \
+  X(nmp_depth, 4, 2, 128, 0)                       \
+  X(nmp_margin, 80, -50, 150, 10)                  \
   X(nmp_margin_slope, 6, 0, 25, 1)                 \
-  X(nmp_reduction, 3814, 2048, 7000, 350)          \
-  X(nmp_slope, 339, 100, 600, 35)                  \
-  X(nmp_surplus, 12, 0, 50, 3)                     \
+  X(nmp_reduction, 3751, 2048, 7000, 350)          \
+  X(nmp_slope, 325, 100, 600, 35)                  \
+  X(nmp_surplus, 13, 0, 50, 3)                     \
   X(nmp_verification_depth, 12, 4, 128, 0)         \
-  X(iir_depth, 3, 2, 128, 0)                       \
+  X(iir_depth, 4, 2, 128, 0)                       \
   X(singular_depth, 6, 4, 128, 0)                  \
-  X(singular_margin, 29, 6, 120, 5)                \
+  X(singular_base, 2, 0, 20, 2)                    \
+  X(singular_margin, 30, 6, 120, 5)                \
   X(singular_was_pv, 23, 0, 100, 6)                \
-  X(double_extension_margin, 11, -10, 1000, 2)     \
-  X(double_extension_pv, 101, 0, 1000, 15)         \
-  X(triple_extension_margin, 32, 0, 20000, 7)      \
+  X(double_extension_margin, 12, -10, 1000, 2)     \
+  X(double_extension_pv, 97, 0, 1000, 15)          \
+  X(triple_extension_margin, 31, 0, 20000, 7)      \
   X(shallow_singular_margin, 12, -20, 20000, 5)    \
-  X(lmp_base, 168, 32, 512, 24)                    \
-  X(lmp_slope, 25, 8, 96, 5)                       \
-  X(lmp_improving_base, 285, 32, 768, 36)          \
-  X(lmp_improving_slope, 54, 16, 160, 9)           \
+  X(lmp_base, 169, 32, 512, 24)                    \
+  X(lmp_slope, 26, 8, 96, 5)                       \
+  X(lmp_improving_base, 272, 32, 768, 36)          \
+  X(lmp_improving_slope, 56, 16, 160, 9)           \
   X(futility_depth, 7, 0, 16, 0)                   \
   X(futility_base, 35, 0, 200, 8)                  \
-  X(futility_margin, 41, 4, 120, 6)                \
-  X(futility_history, 40, 0, 100, 10)              \
-  X(history_pruning_margin, 6665, 500, 32000, 700) \
+  X(futility_margin, 39, 4, 120, 6)                \
+  X(futility_history, 42, 0, 100, 10)              \
+  X(futility_count, 2, 0, 20, 2)                   \
+  X(futility_table, 12, 0, 64, 10)                 \
+  X(history_pruning_margin, 6577, 500, 32000, 700) \
   X(bad_noisy_depth, 5, 0, 10, 0)                  \
-  X(bad_noisy_margin, 61, 8, 150, 8)               \
+  X(bad_noisy_margin, 54, 8, 150, 8)               \
   X(see_good_noisy_history, 13, 0, 40, 3)          \
-  X(see_quiet_margin, 31, 2, 80, 4)                \
-  X(see_check_margin, 22, 0, 200, 15)              \
-  X(see_noisy_margin, 92, 20, 200, 12)             \
-  X(see_noisy_history, 13, 0, 40, 3)               \
-  X(lmr_base, 1003, -500, 2200, 140)               \
-  X(lmr_slope, 199, 80, 400, 18)                   \
-  X(lmr_history, 33, 0, 250, 14)                   \
-  X(lmr_noisy_history, 78, 0, 250, 18)             \
-  X(lmr_correction, 101, 0, 400, 25)               \
-  X(lmr_noisy, 1775, 0, 3500, 220)                 \
-  X(lmr_bad_noisy, 991, 0, 3000, 220)              \
-  X(lmr_gives_check, 938, 0, 2500, 180)            \
-  X(lmr_cut_node, 1617, 0, 3200, 200)              \
-  X(lmr_was_pv, 797, 0, 2500, 180)                 \
-  X(lmr_pv, 661, 0, 2500, 180)                     \
-  X(lmr_in_check, 476, 0, 2000, 180)               \
-  X(lmr_table_move_noisy, 809, 0, 2000, 180)       \
-  X(lmr_not_improving, 662, 0, 2000, 150)          \
-  X(lmr_alpha_raised, 214, 0, 2000, 180)           \
-  X(lmr_cutoffs, 1029, 0, 2000, 180)               \
-  X(lmr_table_fails_low, 494, 0, 2000, 180)        \
-  X(lmr_table_deep, 236, 0, 2000, 180)             \
-  X(lmr_deeper_margin, 23, 0, 80, 4)               \
-  X(lmr_shallower_margin, 8, 0, 20, 2)             \
-  X(fail_high_blend, 76, 0, 128, 14)               \
-  X(qsearch_futility_margin, 70, 0, 200, 9)        \
-  X(qsearch_futility_slope, 33, 0, 400, 25)        \
+  X(see_quiet_margin, 32, 2, 80, 4)                \
+  X(see_check_margin, 23, 0, 200, 15)              \
+  X(see_noisy_margin, 88, 20, 200, 12)             \
+  X(see_noisy_history, 14, 0, 40, 3)               \
+  X(lmr_base, 984, -500, 2200, 140)                \
+  X(lmr_slope, 198, 80, 400, 18)                   \
+  X(lmr_history, 31, 0, 250, 14)                   \
+  X(lmr_noisy_history, 88, 0, 250, 18)             \
+  X(lmr_correction, 96, 0, 400, 25)                \
+  X(lmr_noisy, 1654, 0, 3500, 220)                 \
+  X(lmr_bad_noisy, 925, 0, 3000, 220)              \
+  X(lmr_gives_check, 944, 0, 2500, 180)            \
+  X(lmr_cut_node, 1682, 0, 3200, 200)              \
+  X(lmr_was_pv, 784, 0, 2500, 180)                 \
+  X(lmr_pv, 679, 0, 2500, 180)                     \
+  X(lmr_in_check, 464, 0, 2000, 180)               \
+  X(lmr_table_move_noisy, 675, 0, 2000, 180)       \
+  X(lmr_not_improving, 676, 0, 2000, 150)          \
+  X(lmr_alpha_raised, 190, 0, 2000, 180)           \
+  X(lmr_cutoffs, 1052, 0, 2000, 180)               \
+  X(lmr_table_fails_low, 354, 0, 2000, 180)        \
+  X(lmr_table_deep, 204, 0, 2000, 180)             \
+  X(lmr_deeper_margin, 22, 0, 80, 4)               \
+  X(lmr_shallower_margin, 9, 0, 20, 2)             \
+  X(fail_high_blend, 70, 0, 128, 14)               \
+  X(qsearch_futility_margin, 75, 0, 200, 9)        \
+  X(qsearch_futility_slope, 27, 0, 400, 25)        \
+  X(qsearch_history, 8, 0, 60, 3)                  \
   X(qsearch_moves, 3, 1, 64, 0)                    \
-  X(qsearch_blend, 28, 0, 64, 6)                   \
+  X(qsearch_blend, 23, 0, 64, 6)                   \
   X(team_defer_depth, 3, 1, 64, 0)                 \
   X(team_spread_eighths, 3, 0, 8, 0)               \
   X(team_lead_eighths, 3, 0, 8, 0)                 \
