@@ -1,6 +1,8 @@
 #include "book/io/output_file.hpp"
 
+#include <chrono>
 #include <filesystem>
+#include <thread>
 
 #include "book/io/byte_stream.hpp"
 #include "book/io/bytes.hpp"
@@ -57,11 +59,22 @@ const std::string& checked_name(const std::string& path) {
   return path;
 }
 
+// A killed run's lock can outlive it for a moment, in a child that it was just starting.
+bool gets_lock(const WritableFile& file) {
+  constexpr int kTries = 25;
+  constexpr std::chrono::milliseconds kBetweenTries{20};
+  for (int tries = 1; !file.try_lock(); ++tries) {
+    if (tries == kTries) return false;
+    std::this_thread::sleep_for(kBetweenTries);
+  }
+  return true;
+}
+
 // `name` is the path as the user gave it.
 std::unique_ptr<WritableFile> open_locked(const std::string& path, const std::string& name) {
   auto file = std::make_unique<WritableFile>(path);
   // The run that held the lock may have renamed the file just before it let go.
-  if (!file->try_lock() || !file->is_at(path)) {
+  if (!gets_lock(*file) || !file->is_at(path)) {
     throw InputError(in_quotes(name) + " is in use by another run");
   }
   return file;

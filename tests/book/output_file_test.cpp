@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "book/io/state_file.hpp"
 #include "tests/support/refusal.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -67,6 +69,20 @@ TEST_F(OutputTest, EachWayOfWritingLocksOutBoth) {
   }
   const AppendFile first(path_, kNotes);
   expect_locked();
+}
+
+TEST_F(OutputTest, ALockThatIsAboutToGoIsWaitedFor) {
+  folder_.write("out", "note 1");
+  auto holder = std::make_unique<WritableFile>(path_);
+  ASSERT_TRUE(holder->try_lock());
+  const std::jthread dying([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    holder.reset();
+  });
+  WholeFile file(path_, kNotes);
+  file.write("note 2");
+  file.commit();
+  EXPECT_EQ(folder_.read("out"), "note 2");
 }
 
 TEST_F(OutputTest, AMarkAllowsOnlyTheAnnouncedBytesAfterIt) {

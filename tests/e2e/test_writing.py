@@ -203,9 +203,7 @@ def test_a_second_run_is_refused_until_the_first_is_gone(name: str) -> None:
             assert (status, "in use" in errors) == (2, True), errors
         finally:
             first.kill()
-    # An engine that was just being started holds the files until its program is loaded.
-    while "in use" in attempt(writer.command())[1]:
-        assert time.monotonic() < deadline
+    assert "in use" not in attempt(writer.command())[1]
 
 
 @pytest.mark.parametrize("name", WRITERS)
