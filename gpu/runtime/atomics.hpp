@@ -70,11 +70,6 @@ FH_HD void prefetch(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
-// Into the multiprocessor's own cache.
-FH_HD void prefetch_near(const void* address) {
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
-}
-
 FH_HD void fence_block() { __threadfence_block(); }
 // These two also empty the multiprocessor's cache, so they belong outside hot loops.
 FH_HD void fence_device() { __threadfence(); }
@@ -118,7 +113,6 @@ FH_HD T fetch_add(T& word, Same<T> value) {
 }
 
 FH_HD void prefetch(const void* address) { __builtin_prefetch(address); }
-FH_HD void prefetch_near(const void* address) { prefetch(address); }
 
 // The host's accesses above are already ordered.
 FH_HD void fence_block() {}

@@ -331,4 +331,11 @@ FH_HD int take_first_lane(uint32_t& lanes) {
   return lane;
 }
 
+// The device finds this one sooner.
+FH_HD int take_last_lane(uint32_t& lanes) {
+  const int lane = highest_bit(lanes);
+  lanes ^= 1U << lane;
+  return lane;
+}
+
 }  // namespace foxhound::gpu

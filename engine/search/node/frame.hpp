@@ -64,6 +64,19 @@ struct alignas(16) Frame {
   FH_HD bool has(uint32_t flag) const { return (flags & flag) != 0; }
   FH_HD int reduction() const { return static_cast<int>(flags >> kReductionShift); }
   FH_HD void set(Flag flag, bool value) { flags = value ? flags | flag : flags & ~flag; }
+
+  // A warp's new frame still holds its parent's. Writing over that after the evaluation lets the
+  // evaluation have those registers.
+  FH_HD void forget_move_loop() {
+    entry = kNoEntry;
+    best = Score::kDraw;
+    child_depth = Depth::kZero;
+    move = best_move = Move::kNone;
+    slot = move_count = tried_count = deferred_count = 0;
+    phase = Phase::kMain;
+    probe = Probe::kNullMove;
+    picker.start(false);
+  }
 };
 
 // A move that a team-mate was searching, to be taken up last.

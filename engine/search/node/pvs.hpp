@@ -64,6 +64,16 @@ class Pvs {
   FH_HD Board& board() { return walk_.board(); }
   FH_HD bool prunes() const { return kStyleOf<G>.prunes && limits_.pruning; }
 
+  // The steps share one loop, so the compiler cannot see that what they hand on is soon dead. This
+  // tells it, and frees a warp's registers.
+  FH_HD void forget_handed_values() {
+    if constexpr (Lanes::kIsWarp) {
+      value_ = Score::kDraw;
+      bonus_ = correction_ = extension_ = 0;
+      probe_depth_ = Depth::kZero;
+    }
+  }
+
   FH_HD Step leave_with(Score value) {
     value_ = value;
     return Step::kReturn;
@@ -109,6 +119,8 @@ class Pvs {
     Frame& node = this->node();
     const bool is_needed = is_leaf || !node.has(Frame::kInCheck);
     const Score raw = Lanes::kIsWarp || is_needed ? board().evaluate(walk_.ply()) : Score::kDraw;
+    if constexpr (Lanes::kIsWarp) node.forget_move_loop();
+    forget_handed_values();
     node.static_eval = is_needed ? raw : -Score::kInfinite;
     correction_ = 0;
     if (!is_needed || !prunes()) return;
@@ -434,6 +446,7 @@ class Pvs {
   }
 
   FH_HD Step search_deferred_move() {
+    forget_handed_values();
     if constexpr (Port::kHasTeams) {
       if (!rarely(node().deferred_count != 0)) return Step::kClose;
       node().set(Frame::kPickerIsDone, true);
@@ -446,6 +459,7 @@ class Pvs {
 
   FH_HD Step try_move(Move move, MoveFacts facts, int reduction, bool is_first) {
     Frame& node = this->node();
+    forget_handed_values();
     node.move = move;
     node.slot = History::slot_of(facts);
     node.set(Frame::kMoveIsNoisy, facts.noisy);

@@ -99,7 +99,7 @@ class WarpBoard {
   }
 
   FH_HD Score evaluate(int ply) const { return evaluator_.evaluate(men_, record_, side(), ply); }
-  FH_HD WarpPriors priors() const { return evaluator_.priors(men_, *record_); }
+  FH_HD WarpPriors priors() const { return evaluator_.priors(*record_); }
 
   FH_HD void prepare_moves() const { find_targets(men_, rights_, *record_); }
   FH_HD Bitboard threats() const { return record_->threats; }

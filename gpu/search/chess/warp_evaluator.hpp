@@ -3,7 +3,6 @@
 
 #include "engine/search/jobs/job.hpp"
 #include "eval/chess/piece_square.hpp"
-#include "gpu/runtime/atomics.hpp"
 #include "gpu/search/chess/men.hpp"
 #include "gpu/search/chess/packed_units.hpp"
 #include "gpu/search/chess/warp_priors.hpp"
@@ -46,8 +45,8 @@ class WarpEvaluator {
         to_move);
   }
 
-  FH_HD WarpPriors priors(const Men& men, const Record& record) const {
-    return {kIsUsual || net_ != nullptr ? net_->policy() : nullptr, men, record, scratch_};
+  FH_HD WarpPriors priors(const Record& record) const {
+    return {kIsUsual || net_ != nullptr ? net_->policy() : nullptr, record, scratch_};
   }
 
  private:
@@ -89,39 +88,45 @@ class WarpEvaluator {
 
   FH_HD const int16_t* row(uint32_t number) const { return net_->row(0) + number * hidden(); }
 
-  // A side's lanes ask for a whole row between them, so that the rounds wait for memory only once.
-  FH_HD void prefetch_row(const int16_t* units, int lane) const {
-    constexpr uint32_t kUnitsPerLine = 64;
-    prefetch_near(units + lesser(lane % kLanesPerSide * kUnitsPerLine, hidden() - 1));
-  }
-
-  // All lanes work for the one side.
+  // All lanes work for the one side. Its lockstep group waits meanwhile, so four loads are kept in
+  // flight: two parts each of two men's rows.
   FH_HD void rebuild(const Men& men, const Record& record, Side side, int ply) const {
+    constexpr uint32_t kPart = kLanes * PackedUnits::kUnits;
     const Net::View seen = view(record, index(side) * kLanesPerSide);
-    const auto rows = per_lane([&](int lane) { return seen.feature(men.placements[lane]); });
+    const auto rows =
+        per_lane([&](int lane) { return hidden() * seen.feature(men.placements[lane]); });
     const uint32_t alive = Warp::ballot([&](int lane) { return men.is_alive(lane); });
     FH_NO_UNROLL
-    for (uint32_t first = 0; first < hidden(); first += 2 * kUnitsPerRound) {
-      // In a last half round, the upper lanes repeat the work of the lower.
-      const auto starts = per_lane([&](int lane) {
-        return lesser(first + kUnitsPerRound * index(side_of_lane(lane)),
-                      hidden() - kUnitsPerRound) +
-               first_unit(lane);
-      });
-      auto sums = per_lane(
-          [&](int lane) { return PackedUnits::load(row(net_->bias_row()) + starts[lane]); });
-      FH_NO_UNROLL
-      for (uint32_t left = alive; left != 0;) {
-        const int16_t* one = row(Warp::from_lane(take_first_lane(left), rows));
-        const bool has_other = left != 0;
-        const int16_t* other = has_other ? row(Warp::from_lane(take_first_lane(left), rows)) : one;
+    for (uint32_t first = 0; first < hidden(); first += 2 * kPart) {
+      // Past the end of a row, lanes repeat the work of others.
+      const auto unit = [&](int part, int lane) {
+        const uint32_t wanted = first + part * kPart + lane * PackedUnits::kUnits;
+        return kIsUsual ? wanted : lesser(wanted, hidden() - PackedUnits::kUnits);
+      };
+      const auto starts = per_lane([&](int lane) { return unhoisted(row(0) + unit(0, lane)); });
+      const auto load = [&](uint32_t offset, int part, int lane) {
+        return PackedUnits::load(starts[lane] + offset + (unit(part, lane) - unit(0, lane)));
+      };
+      PerLane<PackedUnits> sums[2];
+      const auto add = [&](auto... offsets) {
         Warp::each([&](int lane) {
-          const PackedUnits second = PackedUnits::load(other + starts[lane]);
-          sums[lane].add(PackedUnits::load(one + starts[lane]));
-          if (has_other) sums[lane].add(second);
+          for (int part = 0; part < 2; ++part)
+            (sums[part][lane].add(load(offsets, part, lane)), ...);
         });
-      }
-      Warp::each([&](int lane) { sums[lane].store(units_of(side, ply) + starts[lane]); });
+      };
+      uint32_t left = alive;
+      const auto next_row = [&] { return Warp::from_lane(take_last_lane(left), rows); };
+      Warp::each([&](int lane) {
+        for (int part = 0; part < 2; ++part)
+          sums[part][lane] = load(net_->bias_row() * hidden(), part, lane);
+      });
+      if (count_bits(alive) % 2 != 0) add(next_row());
+      FH_NO_UNROLL
+      while (left != 0) add(next_row(), next_row());
+      Warp::each([&](int lane) {
+        for (int part = 0; part < 2; ++part)
+          sums[part][lane].store(units_of(side, ply) + unit(part, lane));
+      });
     }
     Warp::sync();
   }
@@ -158,23 +163,24 @@ class WarpEvaluator {
   // One lane's share.
   FH_HD uint32_t update_and_sum(int lane, Change change, Net::View seen, const int16_t* before,
                                 int16_t* now, const int16_t* weights) const {
-    const int16_t* left = row(seen.feature(change.left()));
-    const int16_t* arrived = row(seen.feature(change.arrived()));
-    const int16_t* captured = row(seen.feature(change.captured()));
-    prefetch_row(before, lane);
-    prefetch_row(left, lane);
-    prefetch_row(arrived, lane);
-    if (change.captures()) prefetch_row(captured, lane);
+    // Each is this lane's own, so that the rounds need little arithmetic to find their units.
+    const auto share = [&](auto* units) { return unhoisted(units + first_unit(lane)); };
+    const int16_t* left = share(row(seen.feature(change.left())));
+    const int16_t* arrived = share(row(seen.feature(change.arrived())));
+    const int16_t* captured = share(row(seen.feature(change.captured())));
+    before = share(before);
+    now = share(now);
+    weights = share(weights);
     uint32_t sum = 0;
     FH_NO_UNROLL
-    for (uint32_t round = 0; round < hidden(); round += kUnitsPerRound) {
-      const uint32_t unit = round + first_unit(lane);
+    for (uint32_t unit = 0; unit < hidden(); unit += kUnitsPerRound) {
+      const PackedUnits output_weights = PackedUnits::load(weights + unit);
       PackedUnits units = PackedUnits::load(before + unit);
       units.add(PackedUnits::load(arrived + unit));
       units.subtract(PackedUnits::load(left + unit));
       if (change.captures()) units.subtract(PackedUnits::load(captured + unit));
       units.store(now + unit);
-      sum = units.output(PackedUnits::load(weights + unit), sum);
+      sum = units.output(output_weights, sum);
     }
     return sum;
   }

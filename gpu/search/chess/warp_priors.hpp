@@ -2,7 +2,6 @@
 #pragma once
 
 #include "eval/chess/policy.hpp"
-#include "gpu/runtime/atomics.hpp"
 #include "gpu/search/chess/men.hpp"
 #include "gpu/search/chess/packed_units.hpp"
 
@@ -19,7 +18,7 @@ class WarpPriors {
     int8_t units[2 * Policy::kUnits];  // Half is spare, to fill a cache line.
   };
 
-  FH_HD WarpPriors(const Policy* policy, const Men& men, const Record& record, Memory* memory)
+  FH_HD WarpPriors(const Policy* policy, const Record& record, Memory* memory)
       : policy_(record.summary.checkers != 0 ? nullptr : policy),
         view_(record.summary.rights.side(), record.summary.king),
         memory_(memory) {
@@ -28,9 +27,8 @@ class WarpPriors {
     memory_ = unhoisted(memory_);
     Warp::each([&](int own_lane) {
       const int lane = unhoisted(own_lane);
-      if (men.is_alive(lane)) prefetch_near(policy_->men[view_.man(men.placements[lane])]);
       PackedUnits sum{};
-      FH_NO_UNROLL
+      FH_UNROLL_TWICE
       for (int first = 0; first < kLanes; first += kGroups) {
         const uint32_t man = record.men[first + lane / kLanesPerRow];
         const int unit = lane % kLanesPerRow * PackedUnits::kUnits;
@@ -52,18 +50,17 @@ class WarpPriors {
     if (policy_ == nullptr) return 0;
     const int8_t* leaving = policy_->leaving[view_.leaving(move, facts, pressure)];
     const int8_t* entering = policy_->entering[view_.entering(facts, pressure)];
-    prefetch_near(entering);
-    return dot(entering, dot(leaving, 0));
-  }
-
- private:
-  FH_HD int dot(const int8_t* weights, int sum) const {
+    int sum = 0;
     FH_NO_UNROLL
-    for (int first = 0; first < Policy::kUnits; first += PackedBytes::kBytes)
-      sum = PackedBytes::load(memory_->units + first).dot(PackedBytes::load(weights + first), sum);
+    for (int first = 0; first < Policy::kUnits; first += PackedBytes::kBytes) {
+      const PackedBytes units = PackedBytes::load(memory_->units + first);
+      sum = units.dot(PackedBytes::load(leaving + first), sum);
+      sum = units.dot(PackedBytes::load(entering + first), sum);
+    }
     return sum;
   }
 
+ private:
   const Policy* policy_;
   Policy::View view_;
   Memory* memory_;
