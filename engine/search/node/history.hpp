@@ -72,7 +72,7 @@ class History {
     const uint32_t row = table == kPawn ? kNoSlot + 1 + structure_keys % kPawnRows
                                         : earlier_slot(1 << (table - kOnePlyUp));
     return kCorrectionStart + kCorrections * correction_size(size_) +
-           (row * (kMoveSlots + 1) & (size_ - 1));
+           (row * kRowStep & (size_ - 1));
   }
 
   FH_HD int16_t& correction(int part, Side side, uint32_t key) const {
@@ -88,6 +88,8 @@ class History {
  private:
   static constexpr uint32_t kFromToSize = 1 << 12;
   static constexpr uint32_t kPawnRows = 512;
+  // An odd number of whole cache lines, so that rows which overlap seldom coincide.
+  static constexpr uint32_t kRowStep = kMoveSlots + 32;
   static constexpr int kNoisyStart = kMoveSlots * Pressure::kKinds;
   static constexpr int kFromToStart = kNoisyStart + kMoveSlots * kPrizes;
   static constexpr int kCorrectionStart = kFromToStart + 2 * kFromToSize;

@@ -58,8 +58,7 @@ struct MoveHints {
     for (int table = History::kPawn; table < History::kTables; ++table) {
       const int16_t* row = history.counters() + rows.starts[table];
       Board::State::for_each_slot_run(board.side(), [&](int first) {
-        for (const int slot : {10, 42})
-          prefetch_on_host(row + first + slot);  // A cache line apart.
+        for (const int line : {0, 32}) prefetch_on_host(row + first + line);
       });
     }
   }
