@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include "engine/core/game_record.hpp"
 #include "engine/games/chess/chess.hpp"
@@ -52,6 +53,31 @@ std::optional<chess::Position> draw_ending(Random& random) {
   return position;
 }
 
+// Move::kNone if every move loses its exchange.
+Move draw_likely_move(const chess::Position& position, const chess::Policy* policy,
+                      Random& random) {
+  using chess::Policy;
+  // Logarithms of how much likelier than a usual quiet move these are.
+  constexpr double kEvenCapture = 2;
+  constexpr double kWinningCapture = 8;
+  constexpr int kSteps = 1 << 24;
+  const chess::MovePriors priors(policy, position);
+  const Bitboard threats = position.threats();
+  Move drawn = Move::kNone;
+  double total = 0;
+  position.for_each_move([&](Move move) {
+    if (!position.exchange_gains(move, 0)) return;
+    const MoveFacts facts = position.facts(move);
+    const double quiet = priors.logit(move, facts, chess::Position::pressure(move, facts, threats));
+    const double noisy = position.exchange_gains(move, 1) ? kWinningCapture : kEvenCapture;
+    const double weight =
+        std::exp(facts.noisy ? noisy : quiet / (Policy::kActivationOne * Policy::kMoveWeightOne));
+    total += weight;
+    if (total * random.below(kSteps) < weight * kSteps) drawn = move;
+  });
+  return drawn;
+}
+
 }  // namespace
 
 PackedState random_chess960_start(const Rules& chess, Random& random) {
@@ -68,6 +94,19 @@ PackedState random_ending(const Rules& chess, Random& random) {
     const std::optional<chess::Position> position = draw_ending(random);
     if (position && !GameRecord(chess, PackedState::of(*position)).outcome())
       return PackedState::of(*position);
+  }
+}
+
+void add_likely_moves(Opening& opening, const Rules& chess, int plies, const chess::Policy* policy,
+                      Random& random) {
+  GameRecord game(chess, opening.start);
+  for (const Move move : opening.moves) game.play(move);
+  for (; plies > 0; --plies) {
+    const Move move = draw_likely_move(game.state().as<chess::Position>(), policy, random);
+    if (move == Move::kNone) return;
+    game.play(move);
+    if (game.outcome()) return;
+    opening.moves.push_back(move);
   }
 }
 

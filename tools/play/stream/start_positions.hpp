@@ -3,6 +3,8 @@
 
 #include "engine/core/random.hpp"
 #include "engine/core/rules.hpp"
+#include "eval/chess/policy.hpp"
+#include "tools/play/games/played_game.hpp"
 
 namespace foxhound {
 
@@ -12,5 +14,10 @@ PackedState random_chess960_start(const Rules& chess, Random& random);
 // A legal position with 3 to 7 men and roughly even material, in a game that is not over. Games
 // from the opening seldom reach the drawn endings that look won.
 PackedState random_ending(const Rules& chess, Random& random);
+
+// Adds up to `plies` moves that give nothing away in an exchange, drawn as the policy favours them.
+// They lead to positions more like those of real games than random moves do.
+void add_likely_moves(Opening& opening, const Rules& chess, int plies, const chess::Policy* policy,
+                      Random& random);
 
 }  // namespace foxhound

@@ -74,12 +74,12 @@ class TrainingStream::Feeder final : public Organiser {
     const Adjudication to_the_end{.max_plies = 300};
     // Decided positions and long shuffles teach little, and the labels need no result.
     adjudicated_ = {.win_plies = 3,
-                    .win_score = scale * 5 / 4,
+                    .win_score = scale,
                     .draw_plies = 8,
                     .draw_score = scale / 32,
                     .draw_after = 60,
                     .max_plies = 130,
-                    .opening_limit = scale};
+                    .opening_limit = scale * 2 / 3};
     played_out_ = endings_ = to_the_end;
     played_out_.opening_limit = scale;
   }
@@ -101,10 +101,13 @@ class TrainingStream::Feeder final : public Organiser {
 
   std::optional<GameOrder> next_game() override {
     const auto percentile = random_.below(100);
-    if (percentile < 6) return order_from(random_ending(rules_, random_), 0, endings_);
+    if (percentile < 6) return order_from(random_ending(rules_, random_), 0, 0, endings_);
     const Adjudication& adjudication = random_.below(12) == 0 ? played_out_ : adjudicated_;
-    return percentile < 24 ? order_from(random_chess960_start(rules_, random_), 4, adjudication)
-                           : order_from(rules_.start(), 7, adjudication);
+    if (percentile < 16) return order_from(rules_.start(), 7, 0, adjudication);
+    if (percentile < 30)
+      return order_from(random_chess960_start(rules_, random_), 1, 6, adjudication);
+    return order_from(rules_.start(), random_.below(4) == 0 ? 1 : 0, 9 + random_.below(8),
+                      adjudication);
   }
 
   void finish(PlayedGame game) override {
@@ -146,9 +149,10 @@ class TrainingStream::Feeder final : public Organiser {
     }
   }
 
-  GameOrder order_from(const PackedState& start, int random_plies,
+  GameOrder order_from(const PackedState& start, int random_plies, int likely_plies,
                        const Adjudication& adjudication) {
     GameOrder order{.opening = Openings(rules_, {{start}}, random_plies, random_.next()).at(0)};
+    add_likely_moves(order.opening, rules_, likely_plies, net().policy(), random_);
     order.adjudication = &adjudication;
     return order;
   }
