@@ -16,7 +16,7 @@ VARIANCE_MOMENTUM = 0.999
 EPSILON = 1e-8
 WEIGHT_DECAY = 0.02
 # What a king bucket adds to the factoriser has far fewer positions behind it.
-KING_BUCKET_PACE = 0.25
+KING_BUCKET_PACE = 0.1
 
 
 class Stepper:

@@ -30,7 +30,7 @@ POSITIONS_FOR_FULL_RATE = 100_000_000
 class StreamSettings(EngineSettings):
     minutes: float
     start: Path | None = None
-    nodes: int = 400
+    nodes: int = 1000
     td_lambda: float = 0.85
     play_seconds: float = 300
     window: int = 12
