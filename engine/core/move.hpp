@@ -38,7 +38,7 @@ struct MoveFacts {
 struct Pressure {
   static constexpr int kKinds = 4;
 
-  int kind = 0;
+  int kind = 0;    // In a game with exchanges, odd if it enters a threat.
   int relief = 0;  // What it takes out of attack, less what it puts in: -4 to 4.
 };
 

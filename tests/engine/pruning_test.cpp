@@ -37,9 +37,10 @@ struct Node {
   bool is_pv() const { return given.has(Frame::kPv); }
   bool is_past_table() const { return left.phase != kNoPhaseYet || !children.empty(); }
   int lead() const { return left.static_eval - given.window.beta; }
+  bool is_razored() const { return depth() > 0 && left.phase == Phase::kQuiescence; }
   bool is_unsearched() const {
-    return depth() > 0 && is_past_table() && children.empty() && count_moves(position) > 0 &&
-           !position.is_drawn_by_rule();
+    return depth() > 0 && is_past_table() && !is_razored() && children.empty() &&
+           count_moves(position) > 0 && !position.is_drawn_by_rule();
   }
   bool passed() const { return !children.empty() && children[0].move == Move::kNull; }
   bool ends_in(Phase phase) const {
@@ -146,12 +147,12 @@ bool has_child(const Node& node, Test test) {
   return std::ranges::any_of(node.children, test);
 }
 
-TEST(Pruning, TheTableEndsOnlyNullWindowNodesThatItHasSearchedAsDeep) {
+TEST(Pruning, TheTableEndsOnlyNodesThatItHasSearchedAsDeepAndSparesTheMainLine) {
   const auto is_settled = [](const Node& node) {
     return !node.is_past_table() && node.left.entry.exists();
   };
   EXPECT_GT(NODES_WHERE(is_settled(node) && node.depth() > 1), 0);
-  EXPECT_EQ(NODES_WHERE(is_settled(node) && node.is_pv()), 0);
+  EXPECT_EQ(NODES_WHERE(is_settled(node) && node.is_pv() && node.depth() > 0), 0);
   EXPECT_EQ(NODES_WHERE(is_settled(node) && node.left.entry.depth() < node.given.depth), 0);
 }
 
@@ -172,6 +173,15 @@ TEST(Pruning, ReverseFutilityNeedsALeadThatGrowsWithTheDepth) {
   EXPECT_GE(least_lead(1), 0);
   EXPECT_GT(least_lead(4), least_lead(1) + 10);
   EXPECT_LT(least_lead(2), 1000);
+}
+
+TEST(Pruning, OnlyAShallowNodeFarBelowAlphaIsRazoredAndNeverOneThatIsWinning) {
+  EXPECT_GT(NODES_WHERE(node.is_razored()), 0);
+  EXPECT_EQ(NODES_WHERE(node.is_razored() && (node.is_pv() || node.position.in_check())), 0);
+  // Hindsight may have taken a ply off.
+  EXPECT_EQ(NODES_WHERE(node.is_razored() && node.depth() > kUsualTunables.razoring_depth + 1), 0);
+  EXPECT_EQ(NODES_WHERE(node.is_razored() && !node.left.entry.exists() && node.lead() > -30), 0);
+  EXPECT_EQ(NODES_WHERE(node.is_razored() && points(node.given.window.alpha) > 400), 0);
 }
 
 TEST(Pruning, ANullMoveIsTriedOnlyWhereItIsSafe) {

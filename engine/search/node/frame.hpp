@@ -38,6 +38,7 @@ struct alignas(16) Frame {
     kPickerIsDone = 512,
     kTableMoveIsNoisy = 1024,
     kIsVerifying = 2048,  // At or below a null move's verification, where none may pass.
+    kHasTopMerit = 4096,
   };
   // Above the flags stand the plies by which the move to here was reduced.
   static constexpr int kReductionShift = 24;
@@ -97,6 +98,7 @@ struct alignas(32) Ply {
   // These two are set where the node wants quiet moves.
   uint64_t threats;
   History::Rows rows;
+  int32_t top_merit;   // Of the first quiet move that the picker gave.
   int32_t correction;  // Of the static evaluation.
   int32_t cutoffs;     // At this ply, since the node two plies up was opened.
   Move killer;

@@ -14,7 +14,7 @@ class History {
   static constexpr uint32_t kFullContinuation = 1 << 21;
 
   // A quiet move has a counter in each of these.
-  enum Table { kThreat, kFromTo, kPawn, kOnePlyUp, kTwoPliesUp, kFourPliesUp, kTables };
+  enum Table { kThreat, kPawn, kOnePlyUp, kTwoPliesUp, kFourPliesUp, kTables };
   // The four structure keys, the last two moves, and the last alone.
   static constexpr int kCorrections = 6;
 
@@ -22,22 +22,19 @@ class History {
   class Key {
    public:
     Key() = default;
-    FH_HD Key(Move move, MoveFacts facts, Pressure pressure)
-        : word_(code(move) << 16 | (facts.noisy ? noisy_counter(facts)
-                                                : facts.slot * Pressure::kKinds + pressure.kind)) {}
+    FH_HD Key(MoveFacts facts, Pressure pressure)
+        : counter_(facts.noisy ? noisy_counter(facts)
+                               : facts.slot * Pressure::kKinds + pressure.kind) {}
 
-    FH_HD bool is_quiet() const { return (word_ & 0xFFFF) < kNoisyStart; }
+    FH_HD bool is_quiet() const { return !is_noisy_counter(counter_); }
 
     // A noisy move has a counter in the first table alone.
-    FH_HD int column(int table) const {
-      if (table == kFromTo) return static_cast<int>(word_ >> 16 & (kFromToSize - 1));
-      return static_cast<int>((word_ & 0xFFFF) >> (table == kThreat ? 0 : 2));
-    }
+    FH_HD int column(int table) const { return counter_ >> (table == kThreat ? 0 : 2); }
 
    private:
     static_assert(Pressure::kKinds == 4);
 
-    uint32_t word_;
+    int32_t counter_;
   };
 
   // Where each table's counters for one node start.
@@ -61,14 +58,15 @@ class History {
     return kNoisyStart + facts.prize * kMoveSlots + facts.slot;
   }
 
+  FH_HD static bool is_noisy_counter(int column) { return column >= kNoisyStart; }
+
   // What later moves know this one by.
   FH_HD static int slot_of(MoveFacts facts) { return facts.slot + (facts.noisy ? kMoveSlots : 0); }
 
   // `earlier_slot(n)` is that of the move n plies up.
   template <class EarlierSlot>
-  FH_HD uint32_t row_start(int table, Side side, uint64_t structure_keys,
-                           EarlierSlot earlier_slot) const {
-    if (table <= kFromTo) return table == kThreat ? 0 : kFromToStart + index(side) * kFromToSize;
+  FH_HD uint32_t row_start(int table, uint64_t structure_keys, EarlierSlot earlier_slot) const {
+    if (table == kThreat) return 0;
     const uint32_t row = table == kPawn ? kNoSlot + 1 + structure_keys % kPawnRows
                                         : earlier_slot(1 << (table - kOnePlyUp));
     return kCorrectionStart + kCorrections * correction_size(size_) +
@@ -86,13 +84,11 @@ class History {
   }
 
  private:
-  static constexpr uint32_t kFromToSize = 1 << 12;
   static constexpr uint32_t kPawnRows = 512;
   // An odd number of whole cache lines, so that rows which overlap seldom coincide.
   static constexpr uint32_t kRowStep = kMoveSlots + 32;
   static constexpr int kNoisyStart = kMoveSlots * Pressure::kKinds;
-  static constexpr int kFromToStart = kNoisyStart + kMoveSlots * kPrizes;
-  static constexpr int kCorrectionStart = kFromToStart + 2 * kFromToSize;
+  static constexpr int kCorrectionStart = kNoisyStart + kMoveSlots * kPrizes;
 
   FH_HD static constexpr uint32_t correction_size(uint32_t continuation_size) {
     return greater(continuation_size / 64, 1024U);

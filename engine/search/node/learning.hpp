@@ -90,7 +90,10 @@ FH_HD void learn_from_best_move(Walk& walk, History history, Tuned tuned) {
           return (tried.is_quiet() ? best.is_quiet() : table == 0) ? tried.column(table) : -1;
         },
         [&](int column, int value) {
-          return History::nudged(value, column == best.column(table) ? bonus : -malus);
+          const int change = column == best.column(table) ? bonus : -malus;
+          const bool is_noisy = table == 0 && History::is_noisy_counter(column);
+          return History::nudged(value,
+                                 is_noisy ? change * tuned.history_noisy_share() / 64 : change);
         });
   }
 }
@@ -125,7 +128,7 @@ FH_HD void learn_from_static_eval(Walk& walk, History history, Tuned tuned) {
   if (!selectivity::has_evaluation(walk.above(1))) return;
   const int gain = -selectivity::gain_since(walk.above(1), walk.node());
   learn_about_move<typename Walk::Lanes>(
-      (&walk.here())[-1], history, History::kFromTo + 1,
+      (&walk.here())[-1], history, History::kThreat + 1,
       clamped(gain * tuned.static_history_slope() / 8 + tuned.static_history_offset(),
               -tuned.static_history_limit(), tuned.static_history_limit()));
 }

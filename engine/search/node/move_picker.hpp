@@ -76,6 +76,14 @@ struct MoveHints {
     });
   }
 
+  // Writes the table's move, which is never ranked, over each move that gives no check.
+  template <class Board>
+  FH_HD void keep_checks(const Board& board, uint32_t* moves, int count) const {
+    Board::Lanes::for_each(count, [&](int i) {
+      moves[i] = gives_check(board, Move(moves[i])) ? moves[i] : code(table_move);
+    });
+  }
+
   template <class Board>
   FH_HD RankedMove rank(const Board& board, uint32_t listed, MoveSet set) const {
     const auto move = Move(listed & 0xFFFF);
@@ -89,10 +97,9 @@ struct MoveHints {
                             move);
     }
     const Pressure pressure = pressure_on<typename Board::State>(move, facts, threats);
-    const History::Key key(move, {facts.slot, 0, false}, pressure);
+    const History::Key key({facts.slot, 0, false}, pressure);
     const auto in = [&](int table) { return counters[rows.starts[table] + key.column(table)]; };
-    const int others = in(History::kFromTo)*tuned.history_from_to() +
-                       in(History::kPawn)*tuned.history_pawns() +
+    const int others = in(History::kPawn)*tuned.history_pawns() +
                        in(History::kOnePlyUp)*tuned.history_one_ply_up() +
                        in(History::kTwoPliesUp)*tuned.history_two_plies_up() +
                        in(History::kFourPliesUp)*tuned.history_four_plies_up();
@@ -131,9 +138,10 @@ class MovePicker {
   FH_HD int first() const { return first_; }
   FH_HD int end() const { return end_; }
 
-  // Key zero when none is left. `hints()` gives the MoveHints, and is called only to generate.
-  template <class Board, class Hints>
-  FH_HD RankedMove next(Board& board, uint32_t* stack, Hints hints) {
+  // Key zero when none is left. `hints()` and `wants_only_checks()` are called only to generate.
+  // The second, which is about quiet moves, saves ranking them: that costs as much as two nodes.
+  template <class Board, class Hints, class Test>
+  FH_HD RankedMove next(Board& board, uint32_t* stack, Hints hints, Test wants_only_checks) {
     using Lanes = typename Board::Lanes;
     uint32_t* list = stack + first_;
     FH_NO_UNROLL
@@ -150,12 +158,15 @@ class MovePicker {
       const MoveSet set = (pending_ & kNoisyPending) != 0 ? MoveSet::kNoisy : MoveSet::kQuiet;
       pending_ &= pending_ - 1;
       uint32_t* added = stack + end_;
+      const bool only_checks = set == MoveSet::kQuiet && wants_only_checks();
       if constexpr (HasSlotsBySide<typename Board::State> && !Lanes::kIsWarp) {
-        if (set == MoveSet::kQuiet) hints().prefetch(board);
+        if (set == MoveSet::kQuiet && !only_checks) hints().prefetch(board);
       }
       const int count = board.generate(set, added);
       if (count == 0) continue;
-      if constexpr (requires { board.priors(); }) {
+      if (only_checks) {
+        hints().keep_checks(board, added, count);
+      } else if constexpr (requires { board.priors(); }) {
         if (set == MoveSet::kQuiet) hints().add_priors(board, added, count);
       }
       const MoveHints known = hints();

@@ -56,7 +56,7 @@ class Pvs {
   using G = typename Board::State;
   using Lanes = typename Board::Lanes;
 
-  enum class Step { kEnter, kOpen, kStartLoop, kNextMove, kDescend, kClose, kReturn };
+  enum class Step { kEnter, kQuiesce, kOpen, kStartLoop, kNextMove, kDescend, kClose, kReturn };
 
   static constexpr int kNoExchange = -selectivity::kAnyExchange;
 
@@ -112,7 +112,8 @@ class Pvs {
     if (!is_proven(stored) &&
         includes(node.entry.bound(), stored > estimate ? Bound::kLower : Bound::kUpper))
       estimate = stored;
-    return node.depth <= Depth::kZero ? enter_qsearch(estimate) : enter_main(estimate);
+    const Step step = node.depth <= Depth::kZero ? Step::kQuiesce : enter_main(estimate);
+    return step == Step::kQuiesce ? enter_qsearch(estimate) : step;
   }
 
   FH_HD void evaluate(bool is_leaf) {
@@ -155,8 +156,9 @@ class Pvs {
     // A deeper result is better, but it is not this depth's minimax value.
     const bool is_deep_enough =
         limits_.pruning ? node.entry.depth() >= node.depth : node.entry.depth() == node.depth;
-    const bool may_settle =
-        !node.has(Frame::kPv) || (Port::kHasTeams && settles_pv(stored, limits_));
+    const bool may_settle = !node.has(Frame::kPv) ||
+                            (node.depth <= Depth::kZero && !is_proven(stored)) ||
+                            (Port::kHasTeams && settles_pv(stored, limits_));
     return is_deep_enough && may_settle && walk_.ply() > 0 &&
            settles(stored, node.entry.bound(), node.window);
   }
@@ -195,6 +197,10 @@ class Pvs {
     node.depth = node.depth + selectivity::hindsight(node, walk_.above(1), tuned_);
     if (node.has(Frame::kPv) || walk_.ply() == 0 || is_proven(node.window.beta)) return Step::kOpen;
 
+    if (HasNoisyMoves<G> && selectivity::razors(node, estimate, tuned_)) {
+      node.depth = Depth::kZero;
+      return Step::kQuiesce;
+    }
     if (selectivity::rfp_cuts(node, walk_.above(1), estimate, correction_, tuned_))
       return leave_with(blended(estimate, tuned_.rfp_blend()));
     if constexpr (HasNullMove<G>) {
@@ -253,8 +259,8 @@ class Pvs {
       Lanes::once([&] { walk_.here().threats = threats; });
     }
     Lanes::for_each(History::kTables, [&](int table) {
-      walk_.here().rows.starts[table] = history_.row_start(
-          table, board().side(), structure_keys, [&](int up) { return walk_.above(up).slot; });
+      walk_.here().rows.starts[table] =
+          history_.row_start(table, structure_keys, [&](int up) { return walk_.above(up).slot; });
     });
   }
 
@@ -326,7 +332,7 @@ class Pvs {
     node.move_count = 0;
     node.tried_count = 0;
     node.deferred_count = 0;
-    node.flags &= ~(Frame::kBestIsNoisy | Frame::kPickerIsDone);
+    node.flags &= ~(Frame::kBestIsNoisy | Frame::kPickerIsDone | Frame::kHasTopMerit);
     node.set(Frame::kTableMoveIsNext,
              node.entry.move() != Move::kNone && node.phase != Phase::kSingular);
     node.picker.start(wants_quiet_moves());
@@ -362,10 +368,17 @@ class Pvs {
   }
 
   FH_HD RankedMove pick() {
-    return node().picker.next(board(), walk_.stack().moves, [&] {
+    const auto hints = [&] {
       const Ply& here = walk_.here();
       return MoveHints{history_, tuned_, node().entry.move(), here.killer, here.rows, here.threats};
-    });
+    };
+    return node().picker.next(board(), walk_.stack().moves, hints,
+                              [&] { return wants_only_checks(); });
+  }
+
+  FH_HD bool wants_only_checks() {
+    return HasChecks<G> && prunes() && walk_.ply() > 0 &&
+           selectivity::wants_only_checks(node(), tuned_);
   }
 
   FH_HD bool survives_pruning(RankedMove ranked, MoveFacts facts, int& reduction) {
@@ -417,7 +430,8 @@ class Pvs {
     const bool checks = gives_check(board(), ranked.move());
     const int history =
         facts.noisy ? noisy_history(facts) : ranked.merit() - (checks ? tuned_.check_bonus() : 0);
-    const auto move = selectivity::candidate(node, ranked.band(), checks, history, tuned_);
+    const int lag = ranked.band() == RankedMove::kQuiet ? lag_of(ranked) : 0;
+    const auto move = selectivity::candidate(node, ranked.band(), checks, history, lag, tuned_);
     int threshold = selectivity::kAnyExchange;
     if (ranked.band() == RankedMove::kNoisy) {
       threshold = -history * tuned_.see_good_noisy_history() / 1024;
@@ -429,10 +443,26 @@ class Pvs {
       }
       threshold = selectivity::see_threshold(node, move, tuned_);
     }
-    const Ply* here = &walk_.here();
-    if (node.move_count > 0 && node.depth > Depth(2))
-      reduction = selectivity::lmr(node, move, here->correction, here[1].cutoffs, tuned_);
+    if (node.move_count > 0 && node.depth > Depth(2)) {
+      const Ply* here = &walk_.here();
+      reduction = selectivity::lmr(node, move, enters_threat(ranked.move()), here->correction,
+                                   here[1].cutoffs, tuned_);
+    }
     return threshold;
+  }
+
+  FH_HD int lag_of(RankedMove quiet) {
+    if (!node().has(Frame::kHasTopMerit)) {
+      node().set(Frame::kHasTopMerit, true);
+      Lanes::once([&] { walk_.here().top_merit = quiet.merit(); });
+    }
+    return lesser(walk_.here().top_merit - quiet.merit(), tuned_.lag_limit());
+  }
+
+  FH_HD bool enters_threat([[maybe_unused]] Move move) {
+    if constexpr (HasThreats<G> && HasNoisyMoves<G>)
+      return G::pressure(move, {}, walk_.here().threats).kind % 2 != 0;
+    return false;
   }
 
   FH_HD bool defers([[maybe_unused]] Move move, [[maybe_unused]] int reduction) {
@@ -467,7 +497,7 @@ class Pvs {
     if (node.phase == Phase::kQuiescence) return probe(Probe::kFinal, node.child_depth);
 
     node.tried_count = lesser(node.tried_count + 1, int{Ply::kMostTried});
-    const History::Key key(move, facts, pressure_on<G>(move, facts, walk_.here().threats));
+    const History::Key key(facts, pressure_on<G>(move, facts, walk_.here().threats));
     Lanes::once([&] { walk_.here().tried[node.tried_count - 1] = key; });
     if (is_first) return probe(Probe::kFinal, lesser(node.child_depth, Depth::kMax));
     const Depth reduced = greater(node.child_depth - reduction, Depth(1));

@@ -22,6 +22,12 @@ FH_HD int compressed(int evaluation, Tuned tuned) {
 
 FH_HD bool has_evaluation(const Frame& node) { return node.static_eval != -Score::kInfinite; }
 
+// The further an evaluation is from level, the more it errs.
+FH_HD int widened(int margin, const Frame& node, Tuned tuned) {
+  const int imbalance = lesser(magnitude(points(node.static_eval)), 300) - 90;
+  return margin + margin * imbalance * tuned.margin_imbalance() / 16384;
+}
+
 // What the opponent's move from `parent` added to the evaluation of the side that is now to move.
 FH_HD int gain_since(const Frame& parent, const Frame& node) {
   return points(node.static_eval) + points(parent.static_eval);
@@ -46,13 +52,24 @@ FH_HD bool rfp_cuts(const Frame& node, const Frame& parent, Score estimate, int 
                      (node.has(Frame::kImproving) ? tuned.rfp_improving() : 0) +
                      magnitude(correction) * tuned.rfp_correction() / 64 +
                      (node.has(Frame::kWasPv) ? tuned.rfp_was_pv() : 0) -
+                     (node.entry.exists() ? 0 : tuned.rfp_no_entry()) -
                      last_gain * tuned.rfp_last_gain() / 32;
   // An entry that is much too shallow may lift the evaluation only a little.
   const Score trusted = node.entry.depth() + 3 < node.depth
                             ? lesser(estimate, node.static_eval + tuned.rfp_table_lead())
                             : estimate;
   return depth <= tuned.rfp_depth() &&
-         trusted - greater(margin, tuned.rfp_least()) >= node.window.beta;
+         trusted - greater(widened(margin, node, tuned), tuned.rfp_least()) >= node.window.beta;
+}
+
+// Razoring: so far below alpha that only a noisy move could help. A side that is winning may be
+// giving men up for a mate.
+FH_HD bool razors(const Frame& node, Score estimate, Tuned tuned) {
+  constexpr int kWinning = 300;
+  const int reach = plies(node.depth) + 1;
+  return plies(node.depth) <= tuned.razoring_depth() && points(node.window.alpha) < kWinning &&
+         estimate + widened(tuned.razoring_margin() * reach * reach, node, tuned) <
+             node.window.alpha;
 }
 
 // Null-move pruning.
@@ -122,6 +139,7 @@ struct Candidate {
   RankedMove::Band band;
   bool gives_check;
   int history;
+  int lag;  // How far a quiet move's merit is behind that of the node's most promising one.
   int base_reduction;  // In 1/1024 plies, by its place in the order and its history.
 
   FH_HD bool is_quiet() const { return band == RankedMove::kQuiet; }
@@ -131,17 +149,25 @@ struct Candidate {
 };
 
 FH_HD Candidate candidate(const Frame& node, RankedMove::Band band, bool gives_check, int history,
-                          Tuned tuned) {
+                          int lag, Tuned tuned) {
   const int weight = band == RankedMove::kQuiet ? tuned.lmr_history() : tuned.lmr_noisy_history();
-  return {band, gives_check, history,
+  return {band, gives_check, history, lag,
           lmr_base(node.depth, node.move_count + 1, tuned) - history * weight / kPlyFraction};
 }
 
 // Late-move reduction in plies, for a move that is not the node's first.
-FH_HD int lmr(const Frame& node, Candidate move, int correction, int child_cutoffs, Tuned tuned) {
+FH_HD int lmr(const Frame& node, Candidate move, bool enters_threat, int correction,
+              int child_cutoffs, Tuned tuned) {
   int reduction = move.base_reduction - magnitude(correction) * tuned.lmr_correction() / 4;
-  if (!move.is_quiet())
+  if (move.is_quiet()) {
+    reduction += move.lag * tuned.lmr_lag() / kPlyFraction - tuned.lmr_quiet();
+    // A move that enters a threat and yet passes its exchange is seldom idle.
+    if (enters_threat) reduction -= tuned.lmr_into_threat();
+    const int deficit = has_evaluation(node) ? node.window.alpha - node.static_eval : 0;
+    reduction += clamped(deficit, -64, 96) * tuned.lmr_deficit();
+  } else {
     reduction -= move.band == RankedMove::kNoisy ? tuned.lmr_noisy() : tuned.lmr_bad_noisy();
+  }
   if (move.gives_check) reduction -= tuned.lmr_gives_check();
   if (node.has(Frame::kCutNode)) reduction += tuned.lmr_cut_node();
   if (node.has(Frame::kWasPv)) reduction -= tuned.lmr_was_pv();
@@ -159,34 +185,44 @@ FH_HD int lmr(const Frame& node, Candidate move, int correction, int child_cutof
 }
 
 // Late-move pruning.
-FH_HD bool lmp_prunes(const Frame& node, Tuned tuned) {
+FH_HD bool lmp_prunes(const Frame& node, Candidate move, Tuned tuned) {
   const int square = plies(node.depth) * plies(node.depth);
   const int enough = node.has(Frame::kImproving)
                          ? tuned.lmp_improving_base() + tuned.lmp_improving_slope() * square
                          : tuned.lmp_base() + tuned.lmp_slope() * square;
-  return node.move_count * 64 >= enough;
+  return node.move_count * 64 >=
+         enough + (move.history * tuned.lmp_history() - move.lag * tuned.lmp_lag()) / 1024;
 }
 
 // How far a quiet move might lift the evaluation.
 FH_HD int futility_margin(const Frame& node, Candidate move, Tuned tuned) {
-  const int table_lead =
-      node.entry.exists() ? clamped(node.entry.score() - node.static_eval, -100, 100) : 0;
+  const int table_lead = clamped(node.entry.score() - node.static_eval, -100, 100);
+  const int by_table = tuned.futility_entry() - table_lead * tuned.futility_table() / 64;
+  const int by_merit = move.history * tuned.futility_history() - move.lag * tuned.futility_lag();
   return tuned.futility_base() + tuned.futility_margin() * move.reduced_depth(node) +
-         move.history * tuned.futility_history() / History::kLimit -
-         lesser(node.move_count, 8) * tuned.futility_count() -
-         table_lead * tuned.futility_table() / 64;
+         by_merit / History::kLimit - lesser(node.move_count, 8) * tuned.futility_count() +
+         (node.entry.exists() ? by_table : 0);
 }
 
 // Late-move, history and futility pruning: whether this quiet move and all after it can be left
 // out.
 FH_HD bool skips_quiet_moves(const Frame& node, Candidate move, Tuned tuned) {
   if (move.gives_check) return false;
-  if (lmp_prunes(node, tuned)) return true;
+  if (lmp_prunes(node, move, tuned)) return true;
   if (node.has(Frame::kInCheck)) return false;
   const int depth = plies(node.depth);
   if (depth <= 4 && move.history < -tuned.history_pruning_margin() * depth) return true;
   return move.reduced_depth(node) < tuned.futility_depth() &&
-         node.static_eval + futility_margin(node, move, tuned) <= node.window.alpha;
+         node.static_eval + widened(futility_margin(node, move, tuned), node, tuned) <=
+             node.window.alpha;
+}
+
+// Where even a quiet move with a good history would be left out, only checks need ranking.
+FH_HD bool wants_only_checks(const Frame& node, Tuned tuned) {
+  const Candidate hopeful =
+      candidate(node, RankedMove::kQuiet, false, tuned.hopeful_history(), 0, tuned);
+  return !node.has(Frame::kInCheck) && !is_proven_loss(node.best) &&
+         skips_quiet_moves(node, hopeful, tuned);
 }
 
 // Futility pruning of a noisy move that loses its exchange.
