@@ -56,12 +56,12 @@ struct Warp {
     return {__shfl_sync(kAllLanes, values.value, lane() - by)};
   }
 
-  // Compute capability 7.5 has no instruction for these.
+  // Compute capability 7.5 has no instruction for these. Unrolled, they make the search spill.
 #if __CUDA_ARCH__ >= 800
 #define FH_ACROSS_LANES(intrinsic, combined) return intrinsic(kAllLanes, total)
 #else
 #define FH_ACROSS_LANES(intrinsic, combined)                     \
-  FH_UNROLL                                                      \
+  FH_NO_UNROLL                                                   \
   for (int distance = kLanes / 2; distance > 0; distance /= 2) { \
     const T next = __shfl_xor_sync(kAllLanes, total, distance);  \
     total = combined;                                            \

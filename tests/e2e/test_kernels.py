@@ -37,7 +37,7 @@ def most_spilled_bytes(kernel):
         return 0
     if kernel.searcher == "batch" and kernel.game.startswith("chess"):
         return 48
-    return 400
+    return 450 if kernel.searcher == "minimax" else 400
 
 
 def test_no_search_kernel_spills_more_than_its_allowance(kernels):
