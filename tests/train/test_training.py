@@ -103,7 +103,7 @@ def test_steps_equal_autograd_with_adamw(sample, shape, limit):
     assert error.norm() < 0.001 * values.grad.norm()
 
     torch.optim.AdamW([values], lr=0.001, weight_decay=0.02).step()
-    Net(shape, values.detach()).feature_tables[1:].lerp_(net.feature_tables[1:], 0.75)
+    Net(shape, values.detach()).feature_tables[1:].lerp_(net.feature_tables[1:], 0.9)
     Stepper(net, decoder, len(records), limit).step(records, torch.arange(len(records)), 0.001)
     steep = values.grad.abs() > 1e-5  # Elsewhere the place of epsilon matters.
     assert torch.isclose(net.values[steep], values[steep], atol=1e-4).float().mean() > 0.995
