@@ -219,10 +219,10 @@ FH_HD bool skips_quiet_moves(const Frame& node, Candidate move, Tuned tuned) {
 
 // Where even a quiet move with a good history would be left out, only checks need ranking.
 FH_HD bool wants_only_checks(const Frame& node, Tuned tuned) {
+  if (node.has(Frame::kInCheck) || is_proven_loss(node.best)) return false;
   const Candidate hopeful =
       candidate(node, RankedMove::kQuiet, false, tuned.hopeful_history(), 0, tuned);
-  return !node.has(Frame::kInCheck) && !is_proven_loss(node.best) &&
-         skips_quiet_moves(node, hopeful, tuned);
+  return skips_quiet_moves(node, hopeful, tuned);
 }
 
 // Futility pruning of a noisy move that loses its exchange.
