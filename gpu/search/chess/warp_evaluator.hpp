@@ -122,7 +122,7 @@ class WarpEvaluator {
       });
       if (count_bits(alive) % 2 != 0) add(next_row());
       FH_NO_UNROLL
-      while (left != 0) add(next_row(), next_row());
+      while (left != 0) add(next_row(), next_row());  // NOLINT(bugprone-infinite-loop)
       Warp::each([&](int lane) {
         for (int part = 0; part < 2; ++part)
           sums[part][lane].store(units_of(side, ply) + unit(part, lane));
