@@ -64,6 +64,7 @@ struct alignas(16) Frame {
 
   FH_HD bool has(uint32_t flag) const { return (flags & flag) != 0; }
   FH_HD int reduction() const { return static_cast<int>(flags >> kReductionShift); }
+  FH_HD bool wants_quiet_moves() const { return phase != Phase::kQuiescence || has(kInCheck); }
   FH_HD void set(Flag flag, bool value) { flags = value ? flags | flag : flags & ~flag; }
 
   // A warp's new frame still holds its parent's. Writing over that after the evaluation lets the

@@ -4,6 +4,7 @@
 
 #include "engine/search/node/abdada.hpp"
 #include "engine/search/node/learning.hpp"
+#include "engine/search/node/move_filter.hpp"
 #include "engine/search/node/settled.hpp"
 #include "engine/search/node/walk.hpp"
 
@@ -57,8 +58,6 @@ class Pvs {
   using Lanes = typename Board::Lanes;
 
   enum class Step { kEnter, kQuiesce, kOpen, kStartLoop, kNextMove, kDescend, kClose, kReturn };
-
-  static constexpr int kNoExchange = -selectivity::kAnyExchange;
 
   FH_HD Frame& node() { return walk_.node(); }
   FH_HD Board& board() { return walk_.board(); }
@@ -156,9 +155,9 @@ class Pvs {
     // A deeper result is better, but it is not this depth's minimax value.
     const bool is_deep_enough =
         limits_.pruning ? node.entry.depth() >= node.depth : node.entry.depth() == node.depth;
-    const bool may_settle = !node.has(Frame::kPv) ||
-                            (node.depth <= Depth::kZero && !is_proven(stored)) ||
-                            (Port::kHasTeams && settles_pv(stored, limits_));
+    const bool trusts_pv =
+        node.depth <= Depth::kZero || (Port::kHasTeams && limits_.table_settles_pv);
+    const bool may_settle = !node.has(Frame::kPv) || settles_pv(stored, trusts_pv);
     return is_deep_enough && may_settle && walk_.ply() > 0 &&
            settles(stored, node.entry.bound(), node.window);
   }
@@ -235,7 +234,7 @@ class Pvs {
     Frame& node = this->node();
     board().prepare_moves();
     clear_below();
-    if (wants_quiet_moves()) prepare_quiet_moves();
+    if (node.wants_quiet_moves()) prepare_quiet_moves();
     const Move first = walk_.ply() == 0 ? walk_.stack().first_root_move : Move::kNone;
     const Move table_move = first != Move::kNone ? first : node.entry.move();
     const bool is_usable = table_move != Move::kNone && board().is_legal(table_move);
@@ -321,10 +320,6 @@ class Pvs {
     return Step::kStartLoop;
   }
 
-  FH_HD bool wants_quiet_moves() {
-    return node().phase != Phase::kQuiescence || node().has(Frame::kInCheck);
-  }
-
   FH_HD Step start_loop() {
     Frame& node = this->node();
     if (node.phase != Phase::kQuiescence) node.best = -Score::kInfinite;
@@ -335,7 +330,7 @@ class Pvs {
     node.flags &= ~(Frame::kBestIsNoisy | Frame::kPickerIsDone | Frame::kHasTopMerit);
     node.set(Frame::kTableMoveIsNext,
              node.entry.move() != Move::kNone && node.phase != Phase::kSingular);
-    node.picker.start(wants_quiet_moves());
+    node.picker.start(node.wants_quiet_moves());
     if (prunes()) walk_.keep_to_forced_move();
     node.child_depth = node.depth - 1 + extension_;
     return Step::kNextMove;
@@ -353,10 +348,11 @@ class Pvs {
       const Move move = ranked.move();
       if (rarely(walk_.ply() == 0) && !port_.allows_root_move(move)) continue;
       const MoveFacts facts = board().facts(move);
-      if (!facts.noisy && !wants_quiet_moves()) continue;
+      if (!facts.noisy && !node.wants_quiet_moves()) continue;
 
       int reduction = 0;
-      if (prunes() && !survives_pruning(ranked, facts, reduction)) continue;
+      if (prunes() && !MoveFilter(walk_, history_, tuned_).passes(ranked, facts, reduction))
+        continue;
       ++node.move_count;
       if (limits_.width != 0 && node.move_count >= limits_.width && node.phase == Phase::kMain) {
         node.set(Frame::kPickerIsDone, true);
@@ -379,90 +375,6 @@ class Pvs {
   FH_HD bool wants_only_checks() {
     return HasChecks<G> && prunes() && walk_.ply() > 0 &&
            selectivity::wants_only_checks(node(), tuned_);
-  }
-
-  FH_HD bool survives_pruning(RankedMove ranked, MoveFacts facts, int& reduction) {
-    const int threshold = node().phase == Phase::kQuiescence
-                              ? qsearch_threshold(ranked, facts)
-                              : main_threshold(ranked, facts, reduction);
-    if (threshold == kNoExchange) return false;
-    if constexpr (HasNoisyMoves<G>) {
-      if (threshold != selectivity::kAnyExchange &&
-          !(threshold <= 0 && is_out_of_reach(ranked.move())) &&
-          !board().exchange_gains(ranked.move(), threshold)) {
-        // A noisy move that loses its exchange comes again, after the quiet ones.
-        if (rarely(ranked.band() == RankedMove::kNoisy && node().phase != Phase::kQuiescence))
-          node().picker.template demote<Lanes>(walk_.stack().moves);
-        return false;
-      }
-    }
-    return true;
-  }
-
-  FH_HD int noisy_history(MoveFacts facts) {
-    return history_.counters()[History::noisy_counter(facts)];
-  }
-
-  // Whether the move surely starts no exchange.
-  FH_HD bool is_out_of_reach([[maybe_unused]] Move move) {
-    if constexpr (HasThreats<G>)
-      return wants_quiet_moves() && G::pressure(move, {}, walk_.here().threats).kind == 0;
-    return false;
-  }
-
-  // These two give what the move must gain in its exchange. Until some move avoids a loss they
-  // prune none, as that could make a false mate.
-  FH_HD int qsearch_threshold(RankedMove ranked, MoveFacts facts) {
-    Frame& node = this->node();
-    if (is_proven_loss(node.best)) return selectivity::kAnyExchange;
-    if (ranked.band() == RankedMove::kQuiet || node.move_count >= tuned_.qsearch_moves()) {
-      node.set(Frame::kPickerIsDone, true);
-      return kNoExchange;
-    }
-    const int threshold = selectivity::qsearch_threshold(node, noisy_history(facts), tuned_);
-    return threshold > 0 && gives_check(board(), ranked.move()) ? 0 : threshold;
-  }
-
-  // Also sets the move's reduction.
-  FH_HD int main_threshold(RankedMove ranked, MoveFacts facts, int& reduction) {
-    Frame& node = this->node();
-    if (ranked.band() == RankedMove::kTableMove) return selectivity::kAnyExchange;
-    const bool checks = gives_check(board(), ranked.move());
-    const int history =
-        facts.noisy ? noisy_history(facts) : ranked.merit() - (checks ? tuned_.check_bonus() : 0);
-    const int lag = ranked.band() == RankedMove::kQuiet ? lag_of(ranked) : 0;
-    const auto move = selectivity::candidate(node, ranked.band(), checks, history, lag, tuned_);
-    int threshold = selectivity::kAnyExchange;
-    if (ranked.band() == RankedMove::kNoisy) {
-      threshold = -history * tuned_.see_good_noisy_history() / 1024;
-    } else if (!is_proven_loss(node.best) && walk_.ply() > 0) {
-      if (move.is_quiet() ? selectivity::skips_quiet_moves(node, move, tuned_)
-                          : selectivity::is_futile_sacrifice(node, move, tuned_)) {
-        if (move.is_quiet()) node.picker.skip_quiet_moves();
-        return kNoExchange;
-      }
-      threshold = selectivity::see_threshold(node, move, tuned_);
-    }
-    if (node.move_count > 0 && node.depth > Depth(2)) {
-      const Ply* here = &walk_.here();
-      reduction = selectivity::lmr(node, move, enters_threat(ranked.move()), here->correction,
-                                   here[1].cutoffs, tuned_);
-    }
-    return threshold;
-  }
-
-  FH_HD int lag_of(RankedMove quiet) {
-    if (!node().has(Frame::kHasTopMerit)) {
-      node().set(Frame::kHasTopMerit, true);
-      Lanes::once([&] { walk_.here().top_merit = quiet.merit(); });
-    }
-    return lesser(walk_.here().top_merit - quiet.merit(), tuned_.lag_limit());
-  }
-
-  FH_HD bool enters_threat([[maybe_unused]] Move move) {
-    if constexpr (HasThreats<G> && HasNoisyMoves<G>)
-      return G::pressure(move, {}, walk_.here().threats).kind % 2 != 0;
-    return false;
   }
 
   FH_HD bool defers([[maybe_unused]] Move move, [[maybe_unused]] int reduction) {

@@ -6,9 +6,7 @@
 namespace foxhound {
 
 // A mate is shown with its whole line, which no entry holds.
-FH_HD bool settles_pv(Score stored, Selectivity limits) {
-  return limits.table_settles_pv && !is_proven(stored);
-}
+FH_HD bool settles_pv(Score stored, bool trusts_pv) { return trusts_pv && !is_proven(stored); }
 
 // Whether an entry answers a search of this depth and window, `ply` plies below the root.
 FH_HD bool answers(TableEntry entry, Depth depth, Window window, int ply, Selectivity limits) {
@@ -26,7 +24,7 @@ FH_HD Cursor shallowest_settled(const Stack& stack, Selectivity limits, ProbeTab
     if (ply == 0 || frame.phase == Phase::kQuiescence) return 0;
     const bool is_trial = frame.phase != Phase::kMain;
     const TableEntry entry = probe(frame.key);
-    if (frame.has(Frame::kPv) && !settles_pv(entry.score(), limits)) return 0;
+    if (frame.has(Frame::kPv) && !settles_pv(entry.score(), limits.table_settles_pv)) return 0;
     // A node that has found a move has raised its alpha, and knows more than an upper bound does.
     if (entry.bound() == Bound::kUpper && frame.best_move != Move::kNone) return 0;
     // An entry that the node saw on entry, and did not accept, is no news.
