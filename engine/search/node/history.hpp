@@ -22,7 +22,7 @@ class History {
   class Key {
    public:
     Key() = default;
-    FH_HD Key(MoveFacts facts, Pressure pressure)
+    FH_HD Key(const MoveFacts& facts, Pressure pressure)
         : counter_(facts.noisy ? noisy_counter(facts)
                                : facts.slot * Pressure::kKinds + pressure.kind) {}
 
@@ -54,14 +54,16 @@ class History {
   FH_HD int16_t* counters() const { return counters_; }
   FH_HD size_t bytes() const { return counters_for(size_) * sizeof(int16_t); }
 
-  FH_HD static int noisy_counter(MoveFacts facts) {
+  FH_HD static int noisy_counter(const MoveFacts& facts) {
     return kNoisyStart + facts.prize * kMoveSlots + facts.slot;
   }
 
   FH_HD static bool is_noisy_counter(int column) { return column >= kNoisyStart; }
 
   // What later moves know this one by.
-  FH_HD static int slot_of(MoveFacts facts) { return facts.slot + (facts.noisy ? kMoveSlots : 0); }
+  FH_HD static int slot_of(const MoveFacts& facts) {
+    return facts.slot + (facts.noisy ? kMoveSlots : 0);
+  }
 
   // `earlier_slot(n)` is that of the move n plies up.
   template <class EarlierSlot>

@@ -13,7 +13,7 @@ class MoveFilter {
 
   // Whether the move is worth a search, and if so how much it is reduced. A refusal may tell the
   // picker to skip more moves.
-  FH_HD bool passes(RankedMove ranked, MoveFacts facts, int& reduction) {
+  FH_HD bool passes(RankedMove ranked, const MoveFacts& facts, int& reduction) {
     const int threshold = node().phase == Phase::kQuiescence
                               ? qsearch_threshold(ranked, facts)
                               : main_threshold(ranked, facts, reduction);
@@ -40,7 +40,7 @@ class MoveFilter {
   FH_HD Frame& node() { return walk_.node(); }
   FH_HD auto& board() { return walk_.board(); }
 
-  FH_HD int noisy_history(MoveFacts facts) {
+  FH_HD int noisy_history(const MoveFacts& facts) {
     return history_.counters()[History::noisy_counter(facts)];
   }
 
@@ -53,7 +53,7 @@ class MoveFilter {
 
   // These two give what the move must gain in its exchange. Until some move avoids a loss they
   // prune none, as that could make a false mate.
-  FH_HD int qsearch_threshold(RankedMove ranked, MoveFacts facts) {
+  FH_HD int qsearch_threshold(RankedMove ranked, const MoveFacts& facts) {
     Frame& node = this->node();
     if (is_proven_loss(node.best)) return selectivity::kAnyExchange;
     if (ranked.band() == RankedMove::kQuiet || node.move_count >= tuned_.qsearch_moves()) {
@@ -65,7 +65,7 @@ class MoveFilter {
   }
 
   // Also sets the move's reduction.
-  FH_HD int main_threshold(RankedMove ranked, MoveFacts facts, int& reduction) {
+  FH_HD int main_threshold(RankedMove ranked, const MoveFacts& facts, int& reduction) {
     Frame& node = this->node();
     if (ranked.band() == RankedMove::kTableMove) return selectivity::kAnyExchange;
     const bool checks = gives_check(board(), ranked.move());

@@ -399,7 +399,7 @@ class Pvs {
     return Step::kClose;
   }
 
-  FH_HD Step try_move(Move move, MoveFacts facts, int reduction, bool is_first) {
+  FH_HD Step try_move(Move move, const MoveFacts& facts, int reduction, bool is_first) {
     Frame& node = this->node();
     forget_handed_values();
     node.move = move;

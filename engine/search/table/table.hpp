@@ -35,10 +35,10 @@ class Table {
 
  private:
   static TableBucket snapshot(const TableBucket& bucket) {
-    TableBucket copy;
-    for (int i = 0; i < TableBucket::kSlots; ++i)
-      copy.words[i] = __atomic_load_n(&bucket.words[i], __ATOMIC_RELAXED);
-    return copy;
+    // As a loop, this would go through the stack.
+    const auto word = [&](int i) { return __atomic_load_n(&bucket.words[i], __ATOMIC_RELAXED); };
+    static_assert(TableBucket::kSlots == 4);
+    return {{word(0), word(1), word(2), word(3)}};
   }
 
   LargeMemory memory_;
