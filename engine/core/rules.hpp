@@ -34,8 +34,8 @@ class Rules {
   virtual bool needs_chess960_style(const PackedState& state) const = 0;
 
   virtual Side side(const PackedState& state) const = 0;
-  // From 1. A game that keeps no count stays there.
-  virtual int64_t move_number(const PackedState& state) const = 0;
+  // From 1, in a game that keeps a count.
+  virtual std::optional<int64_t> move_number(const PackedState& state) const = 0;
   virtual uint64_t key(const PackedState& state) const = 0;
   virtual std::vector<Move> legal_moves(const PackedState& state) const = 0;
   virtual bool has_moves(const PackedState& state) const = 0;
@@ -100,9 +100,9 @@ class RulesOf final : public Rules {
 
   Side side(const PackedState& state) const override { return state.as<G>().side(); }
 
-  int64_t move_number([[maybe_unused]] const PackedState& state) const override {
+  std::optional<int64_t> move_number([[maybe_unused]] const PackedState& state) const override {
     if constexpr (requires { state.as<G>().move_number(); }) return state.as<G>().move_number();
-    return 1;
+    return std::nullopt;
   }
 
   uint64_t key(const PackedState& state) const override { return state.as<G>().key(); }

@@ -58,7 +58,7 @@ class TreeSearch {
         signals_(signals),
         tree_(game.state().as<Position>(), limits.root_moves, game.drawing_keys(),
               resources.tree_bytes),
-        time_(paced(limits, game.state().as<Position>()), resources.tuned),
+        time_(paced(limits, game.state().as<Position>()), resources.tuned, std::nullopt),
         most_playouts_(most_playouts(limits)),
         clock_start_(limits.start) {}
 

@@ -1,6 +1,5 @@
 #include "protocol/server/remote_search.hpp"
 
-#include "engine/search/root/time_manager.hpp"
 #include "eval/registry/solver_catalog.hpp"
 #include "protocol/uci/report_lines.hpp"
 
@@ -70,7 +69,7 @@ void RemoteSearch::start() {
   if (task_->signals.stop) return;
 
   const BatchQueue& batches = services_.batches(setup_.game());
-  const TimeManager time(limits_, Tuned(&services_.profile(setup_.game()).tunables));
+  const TimeManager time = time_manager();
   const bool is_plain = suits_a_job();
   if (is_plain && limits_.nodes && *limits_.nodes <= static_cast<int64_t>(batches.most_nodes()))
     return submit_job(greater<int64_t>(*limits_.nodes, 1));
@@ -123,9 +122,15 @@ EnginePool::Order RemoteSearch::search_order() const {
   return order;
 }
 
+TimeManager RemoteSearch::time_manager() const {
+  const GameRecord& game = setup_.position();
+  return {limits_, Tuned(&services_.profile(setup_.game()).tunables),
+          game.rules().move_number(game.state())};
+}
+
 void RemoteSearch::set_deadline() {
   deadline_ = limits_.start + services_.options().longest_search;
-  const TimeManager time(limits_, Tuned(&services_.profile(setup_.game()).tunables));
+  const TimeManager time = time_manager();
   // An engine keeps to the clock itself, so this falls a little later.
   if (const auto hard_limit = time.hard_limit(); hard_limit && !is_pondering_ && !task_->go.perft)
     deadline_ =

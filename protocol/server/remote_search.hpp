@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 #include "engine/search/jobs/limits.hpp"
+#include "engine/search/root/time_manager.hpp"
 #include "protocol/server/services.hpp"
 #include "protocol/uci/request.hpp"
 
@@ -43,6 +44,7 @@ class RemoteSearch {
   bool suits_a_job() const;
   void submit_job(uint64_t nodes);
   EnginePool::Order search_order() const;
+  TimeManager time_manager() const;
   void set_deadline();
   void read_news();
   void take_job_result(const JobResult& result);

@@ -19,7 +19,7 @@ using Seconds = std::chrono::duration<double>;
 const Tunables kTunables;
 const Tuned kTuned(&kTunables);
 
-TimeManager manager_for(const SearchLimits& limits, int64_t move_number = 1) {
+TimeManager manager_for(const SearchLimits& limits, std::optional<int64_t> move_number = 1) {
   return {limits, kTuned, move_number};
 }
 
@@ -72,14 +72,22 @@ TEST(TimeManager, AMoveTimeIsUsedInFullAndNoClockMeansNoLimit) {
   EXPECT_EQ(manager_for(limits).expected(), Milliseconds(70));
 }
 
-TEST(TimeManager, AnOrdinaryMoveGetsItsSharesOfTheClockAndTheIncrement) {
+TEST(TimeManager, AnOrdinaryMoveGetsItsShareOfTheClockAndOfLaterIncrements) {
   const auto usual = [](const SearchLimits& limits, int64_t move_number) {
     return seconds(manager_for(limits, move_number).expected());
   };
   EXPECT_NEAR(usual(clock_of(1000), 0), kTuned.time_first_share(), 1);
   EXPECT_NEAR(usual(clock_of(1000), 500), kTuned.time_last_share(), 1);
-  EXPECT_NEAR(usual(clock_of(1000, 10), 1) - usual(clock_of(1000), 1),
-              kTuned.time_increment_share() / 10.0, 0.01);
+  EXPECT_EQ(usual(clock_of(1000, 10), 1),
+            usual(clock_of(1000 + 10 * kTuned.time_increments_ahead()), 1));
+}
+
+TEST(TimeManager, AGameWithNoMoveNumbersIsNotPacedAsAnOpening) {
+  const Rules& rules = find_game("connect4").rules();
+  const double usual =
+      seconds(manager_for(clock_of(1000), rules.move_number(rules.start())).expected());
+  EXPECT_GT(usual, 1000.0 / 30);
+  EXPECT_LT(usual, 1000.0 / 20);
 }
 
 TEST(TimeManager, ADepthHasRoomToFinishButNoMoveTakesTheClock) {
@@ -155,11 +163,24 @@ TEST(TimeManager, SpreadsASuddenDeathClockOverAWholeGame) {
 }
 
 TEST(TimeManager, SpendsItsIncrementAndKeepsAReserve) {
-  const std::vector<double> spent = seconds_spent(60, 1, 200);
-  EXPECT_NEAR(spent[199], 1, 0.05);
-  const double left = 60 + 200 - sum_of_first(spent, 200);
-  EXPECT_GT(left, 1);
-  EXPECT_LT(left, 25);
+  Random random(2);
+  for (int game = 0; game < 100; ++game) {
+    const double increment = 1 + static_cast<double>(random.below(30));
+    const double base = increment * static_cast<double>(3 + random.below(300));
+    const std::vector<double> spent = seconds_spent(base, increment, 200);
+    ASSERT_NEAR(spent[199], increment, 0.05 * increment);
+    const auto left_after = [&](int moves) {
+      return base + moves * increment - sum_of_first(spent, moves);
+    };
+    for (int moves = 1; moves <= 200; ++moves) ASSERT_GT(left_after(moves), 2.5 * increment);
+    ASSERT_LT(left_after(200), 25 * increment);
+  }
+}
+
+TEST(TimeManager, SpendsMostOfALongGamesTimeBeforeTheEnding) {
+  const std::vector<double> spent = seconds_spent(100, 1, 80);
+  EXPECT_GT(sum_of_first(spent, 40), 100 + 40 * 0.8);
+  EXPECT_GT(spent[19], 2.5 * spent[59]);
 }
 
 TEST(TimeManager, UsesMostOfEachControlAndSavesTimeForItsLastMove) {

@@ -139,9 +139,9 @@ namespace foxhound {
   X(leaf_export_depth, 4, 1, 64, 0)                \
   X(cpu_export_depth, 3, 1, 64, 0)                 \
   X(offload_least_milliseconds, 10, 0, 1000, 0)    \
-  X(time_first_share, 38, 10, 100, 0)              \
+  X(time_first_share, 20, 10, 100, 0)              \
   X(time_last_share, 78, 10, 150, 0)               \
-  X(time_increment_share, 72, 20, 100, 0)          \
+  X(time_increments_ahead, 37, 0, 80, 0)           \
   X(time_hard_share, 60, 10, 80, 0)                \
   X(time_by_stability, 54, 0, 120, 0)              \
   X(time_by_score, 37, 0, 100, 0)                  \

@@ -11,28 +11,35 @@ TimeManager::Duration bounded_time(Milliseconds time) {
   return std::clamp<Milliseconds>(time, Milliseconds(0), std::chrono::hours(24 * 365));
 }
 
+// From 0 to 1. A game that keeps no count is paced as an early middle game throughout.
+double lateness(std::optional<int64_t> move_number) {
+  return 1 - std::exp(-static_cast<double>(move_number.value_or(12)) / 30);
+}
+
 }  // namespace
 
-TimeManager::TimeManager(const SearchLimits& limits, Tuned tuned, int64_t move_number)
+TimeManager::TimeManager(const SearchLimits& limits, Tuned tuned,
+                         std::optional<int64_t> move_number)
     : tuned_(tuned) {
   const auto less_overhead = [&](Milliseconds time) {
     return std::max(bounded_time(time) - bounded_time(limits.overhead), Duration(0));
   };
   if (limits.time_left) {
     const Duration left = less_overhead(*limits.time_left);
-    // Early on most of the game is still to come.
-    const double lateness = 1 - std::exp(-static_cast<double>(move_number) / 30);
-    const auto permille =
-        std::lround(std::lerp(tuned.time_first_share(), tuned.time_last_share(), lateness));
-    Duration share = left * permille / 1000;
+    const Duration increment = bounded_time(limits.increment);
     Duration most = left * tuned.time_hard_share() / 100;
     if (limits.moves_to_go.value_or(0) > 0) {
       const int64_t moves = std::min<int64_t>(*limits.moves_to_go, 40);
-      share = left * 7 / 10 / moves;
       most = std::max(most, left * 8 / 10 / moves);
+      usual_ = std::min((left / moves + increment) * 7 / 10, most * 2 / 3);
+    } else {
+      // Time is worth most in the middle game, so that is paid for with later moves' increments.
+      const Duration budget = left + increment * tuned.time_increments_ahead();
+      const auto permille = std::lround(
+          std::lerp(tuned.time_first_share(), tuned.time_last_share(), lateness(move_number)));
+      // The quarter keeps a few increments on the clock, against lag and for a hard move.
+      usual_ = std::min(budget * permille / 1000, left / 4);
     }
-    usual_ = std::min(share + bounded_time(limits.increment) * tuned.time_increment_share() / 100,
-                      most * 2 / 3);
     hard_ = std::min(*usual_ * 5, most);
   }
   if (limits.move_time)

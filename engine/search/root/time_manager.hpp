@@ -27,7 +27,7 @@ class TimeManager {
  public:
   using Duration = std::chrono::microseconds;
 
-  TimeManager(const SearchLimits& limits, Tuned tuned, int64_t move_number = 1);
+  TimeManager(const SearchLimits& limits, Tuned tuned, std::optional<int64_t> move_number);
 
   std::optional<Duration> hard_limit() const { return hard_; }
   // What the search is likely to take; nothing without a limit on time.
