@@ -52,6 +52,23 @@ FH_HD void prefetch_on_host([[maybe_unused]] const void* address) {
 #endif
 }
 
+// Changes nothing, but keeps the compiler from working out what follows from these values ahead of
+// a loop. A warp would pay for that at every node, needed or not.
+template <class... T>
+FH_HD void pin_on_device([[maybe_unused]] T&... values) {
+#ifdef __CUDA_ARCH__
+  const auto pin = [](auto& value) {
+    if constexpr (sizeof value == 8) {
+      asm volatile("" : "+l"(reinterpret_cast<unsigned long long&>(value)));
+    } else {
+      static_assert(sizeof value == 4);
+      asm volatile("" : "+r"(reinterpret_cast<unsigned&>(value)));
+    }
+  };
+  (pin(values), ...);
+#endif
+}
+
 // These take values, as device code cannot bind a reference to a host constant.
 template <class T>
 FH_HD constexpr T lesser(T a, T b) {

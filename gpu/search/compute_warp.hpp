@@ -43,9 +43,10 @@ class ComputeWarp {
   // Every warp of the block calls this last. The service warp clears the flag when all have.
   FH_HD static void leave(Block& block) {
     if constexpr (Port::kHasLockstep) {
-      static_assert(compute_warps(kSearcher) >= kLockstepWarps &&
-                    compute_warps(kSearcher) < LockstepBarrier::kBarriers * kLockstepWarps);
-      block.lockstep.leave([&] { return read_flag(block.is_closing) == 0; });
+      static_assert(compute_warps(kSearcher) >= lockstep_warps(kSearcher) &&
+                    compute_warps(kSearcher) < Port::Groups::kSeats);
+      typename Port::Groups{block.lockstep_arrivals}.leave(
+          [&] { return read_flag(block.is_closing) == 0; });
     }
   }
 
@@ -55,8 +56,8 @@ class ComputeWarp {
   using Port = WarpPort<kIsShared, WarpGame::kIsUsual, kIsSmall>;
 
   static constexpr unsigned kIdleNanoseconds = 2000;
-  static constexpr int kNodesPerStep = 256;
-  static constexpr int kNodesPerTeamStep = 64;
+  // Between steps, a shared job drops what others have settled.
+  static constexpr int kNodesPerStep = kIsShared ? 64 : 256;
 
   FH_HD static uint32_t read_flag(uint32_t& flag) {
     return by_one_lane([&] { return peek(flag); });
@@ -65,7 +66,7 @@ class ComputeWarp {
   FH_HD const Job& job() const { return space_.submission.job; }
   // The host has given every job its values, as a choice of two memories would slow each read.
   FH_HD Tuned tuned() const { return Tuned(job().tunables.own()); }
-  FH_HD Port port() const { return {args_, block_.lockstep, mailbox_, warp_, space_.submission}; }
+  FH_HD Port port() const { return {args_, {block_.lockstep_arrivals}, mailbox_, warp_, job()}; }
 
   FH_HD Board board() const {
     return WarpGame::board(space_.board, args_.weights[job().profile],
@@ -122,9 +123,9 @@ class ComputeWarp {
     const bool is_member = kIsShared && space_.submission.team != 0;
     if constexpr (kIsShared) {
       if (is_member && follow_team()) return true;
+      unwind_to_settled(args_, port(), space_.stack, job().selectivity);
     }
-    const int granted =
-        space_.progress.budget(job(), is_member ? kNodesPerTeamStep : kNodesPerStep);
+    const int granted = space_.progress.budget(job(), kNodesPerStep);
     int left = granted;
     const bool root_is_done = searcher().run(left);
     Warp::once([&] { fetch_add(mailbox_.nodes, granted - left); });
@@ -135,6 +136,9 @@ class ComputeWarp {
     if (kSearcher == Searcher::kPvs && is_done && job().series.exists()) {
       port().synchronise_table();
       fence_device();
+    }
+    if constexpr (kIsShared) {
+      if (is_done) release_claims(port(), space_.stack, 0);
     }
     const bool has_news = is_done || (is_member && space_.progress.result.depth > depth_before);
     if (has_news && (!is_member || leads_team())) report(is_done);
@@ -152,13 +156,12 @@ class ComputeWarp {
         TeamProgress(by_one_lane([&] { return fetch_max(team_word(), mine.word()); })));
   }
 
-  // Drops work that the team has finished. True if that is the whole job.
+  // Goes on from the team's depth, unless it is at work on a later one. True if the job is done.
   FH_HD bool follow_team() {
     const TeamProgress team(by_one_lane([&] { return load_fresh(team_word()); }));
-    if (!team.is_ahead_of(TeamProgress(space_.submission.team, space_.progress.result))) {
-      unwind_to_settled(args_, port(), space_.stack, job().selectivity);
+    const Depth below_own = space_.progress.deepening.depth() - 1;
+    if (!team.is_ahead_of({space_.submission.team, below_own, Score::kDraw, Move::kNone}))
       return false;
-    }
     release_claims(port(), space_.stack, 0);
     return team.team() != space_.submission.team ||
            space_.progress.adopt(team.depth(), team.score(), team.move(), job(), space_.stack,

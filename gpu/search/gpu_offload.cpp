@@ -44,8 +44,7 @@ class ResidentOffload final : public GpuOffload {
     if (has_failed_ || !search_.accepts(probe)) return {};
     search_.next_generation();
     nodes_before_ = search_.nodes();
-    // Leaves come in bursts, so each warp may have one waiting.
-    if (mode_ == GpuMode::kLeaves) return {0, 2 * search_.warp_count(), cpu_export_depth_};
+    if (mode_ == GpuMode::kLeaves) return {0, search_.warp_count(), cpu_export_depth_};
     return {search_.warp_count(), 0, cpu_export_depth_};
   }
 

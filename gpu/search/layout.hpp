@@ -15,7 +15,11 @@ enum class Searcher { kPvs, kSharedPvs, kMinimax };
 // A block is these and one service warp, whose lane i serves compute warp i. A team gains more from
 // quick members than from many, so its blocks are smaller, and each warp has more registers.
 FH_HD constexpr int compute_warps(Searcher searcher) {
-  return searcher == Searcher::kSharedPvs ? 15 : 31;
+  return searcher == Searcher::kSharedPvs ? 19 : 31;
+}
+// How many of them enter each node together, in a kernel with lockstep.
+FH_HD constexpr uint32_t lockstep_warps(Searcher searcher) {
+  return searcher == Searcher::kSharedPvs ? 16 : 24;
 }
 inline constexpr int kMostComputeWarps = kLanes - 1;
 
@@ -47,7 +51,7 @@ struct Block {
   uint32_t first_live_submission;
   uint32_t is_closing;
   uint32_t warps_closed;
-  Lockstep lockstep;
+  uint32_t lockstep_arrivals;
   // The service warp's own: submissions claimed and not yet fetched, and room to work.
   uint32_t next_claimed;
   uint32_t end_claimed;
@@ -103,6 +107,12 @@ struct TeamRules {
   Depth defer_depth{Tunables{}.team_defer_depth};
   uint32_t lead_eighths = Tunables{}.team_lead_eighths;
   Depth export_depth{Tunables{}.team_export_depth};  // Shared entries this deep go to the host.
+
+  // Some members prepare later depths. The first does not, so that the team goes on if those stall.
+  uint8_t lead_of(uint32_t member) const {
+    constexpr uint32_t kLongestLead = 3;
+    return (member + 7) % 8 < lead_eighths ? 1 + member / 8 % kLongestLead : 0;
+  }
 };
 
 FH_HD Searcher searcher_for(const Job& job) {

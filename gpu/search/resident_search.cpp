@@ -58,8 +58,7 @@ bool ResidentSearch::try_submit(const Job& job) {
   if (is_team) submission.job.node_limit = submission.job.soft_node_limit = kNoNodeLimit;
   for (uint32_t member = 0; member < members; ++member) {
     submission.origin.submission = submissions_issued_++;
-    // Some members prepare the depth after the next. The first does not, so that each is completed.
-    submission.job.lead = is_team && (member + 7) % 8 < args_.team_rules.lead_eighths ? 1 : 0;
+    submission.job.lead = is_team ? args_.team_rules.lead_of(member) : 0;
     args_.submissions[submission.origin.submission & (args_.ring_size - 1)].submission = submission;
   }
   store_through(args_.channels->orders.submissions_issued, submissions_issued_);

@@ -1,4 +1,4 @@
-// How a member keeps up with its team, between steps of its own search.
+// How a shared job keeps up with the others, between steps of its own search.
 #pragma once
 
 #include "gpu/search/warp_port.hpp"
@@ -14,7 +14,7 @@ FH_HD void release_claims(const Port& port, const WarpStack& stack, int first_pl
   });
 }
 
-// If the team has settled a node on this member's line, the search goes back and returns its value.
+// If another has settled a node on this job's line, the search goes back and returns its value.
 template <class Port>
 FH_HD void unwind_to_settled(const KernelArgs& args, const Port& port, WarpStack& stack,
                              Selectivity limits) {

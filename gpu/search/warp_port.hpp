@@ -32,17 +32,12 @@ template <bool kIsShared, bool kIsUsual, bool kIsSmall>
 class WarpPort {
  public:
   static constexpr bool kHasTeams = kIsShared;
-  // A team wants fast members, not the most nodes.
-  static constexpr bool kHasLockstep = kIsUsual && !kIsShared;
+  static constexpr bool kHasLockstep = kIsUsual;
+  using Groups = Lockstep<lockstep_warps(kIsShared ? Searcher::kSharedPvs : Searcher::kPvs)>;
 
-  FH_HD WarpPort(const KernelArgs& args, Lockstep& lockstep, Mailbox& mailbox, int warp,
-                 const Submission& submission)
-      : args_(args),
-        lockstep_(lockstep),
-        mailbox_(mailbox),
-        warp_(warp),
-        job_(submission.job),
-        defer_depth_(submission.team != 0 ? args.team_rules.defer_depth : Depth::kMax + 8) {}
+  FH_HD WarpPort(const KernelArgs& args, Groups lockstep, Mailbox& mailbox, int warp,
+                 const Job& job)
+      : args_(args), lockstep_(lockstep), mailbox_(mailbox), warp_(warp), job_(job) {}
 
   FH_HD DeviceTable table() const {
     return kIsShared ? shared_table(args_) : private_table<kIsSmall>(args_, job_, warp_);
@@ -91,7 +86,7 @@ class WarpPort {
   FH_HD bool allows_root_move(Move move) const { return job_.root_moves.allow<Warp>(move); }
   FH_HD static void finished_root_move(Move /*move*/, int /*budget_left*/) {}
 
-  FH_HD bool defers_at(Depth depth) const { return depth >= defer_depth_; }
+  FH_HD bool defers_at(Depth depth) const { return depth >= args_.team_rules.defer_depth; }
 
   // A collision only loses a claim, so that two members search the move.
   FH_HD bool claim(uint64_t key, Move move) const {
@@ -146,11 +141,10 @@ class WarpPort {
   }
 
   const KernelArgs& args_;
-  Lockstep& lockstep_;
+  Groups lockstep_;
   Mailbox& mailbox_;
   uint32_t warp_;
   const Job& job_;
-  Depth defer_depth_;
 };
 
 }  // namespace foxhound::gpu

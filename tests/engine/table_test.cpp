@@ -92,19 +92,25 @@ TEST_F(OneBucket, APositionKeepsOneSlotItsMoveAndAMuchDeeperResult) {
   EXPECT_FALSE(holds(1));
 }
 
-TEST(Replacement, TeamsAndImportsNeverLoseDepth) {
+TEST(Replacement, NeitherAnImportNorATeamsEntryReplacesADeeperOne) {
   Random random(3);
   for (int i = 0; i < 2000; ++i) {
-    const int reason = random.below(3);
+    const bool is_import = random.below(2) == 0;
     const TableEntry old = entry_at(9, random.below(12), Bound(1 + random.below(3)));
     const TableEntry fresh = entry_at(9, random.below(12), Bound(1 + random.below(3)));
     const int slot = random.below(TableBucket::kSlots);
     TableBucket bucket{};
-    bucket.words[slot] = (reason == 0 ? old.imported() : old).word();
-    const Placement place =
-        place_entry(bucket, reason == 1 ? fresh.imported() : fresh, reason == 2);
+    bucket.words[slot] = old.word();
+    const Placement place = place_entry(bucket, is_import ? fresh.imported() : fresh, !is_import);
     ASSERT_EQ(place.slot, fresh.depth() < old.depth() ? -1 : slot);
   }
+}
+
+TEST(Replacement, TheCpusOwnResultReplacesASlightlyDeeperImport) {
+  TableBucket bucket{};
+  bucket.words[2] = entry_at(9, 10, Bound::kUpper).imported().word();
+  EXPECT_EQ(place_entry(bucket, entry_at(9, 8, Bound::kLower), false).slot, 2);
+  EXPECT_EQ(place_entry(bucket, entry_at(9, 4, Bound::kLower), false).slot, -1);
 }
 
 }  // namespace

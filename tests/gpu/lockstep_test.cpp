@@ -14,6 +14,8 @@
 namespace foxhound::gpu {
 namespace {
 
+constexpr uint32_t kLockstepWarps = 24;
+
 // The hardware's barrier, for threads. It gives up on a group that never fills.
 struct ThreadBarrier {
   void wait(uint32_t group) {
@@ -37,9 +39,10 @@ TEST(LockstepTest, GroupsNeverMixAndWarpsThatStopLeaveNoneWaiting) {
   constexpr int kWarps = 31;
   Random random(1);
   // The count is kept from slice to slice.
-  Lockstep lockstep{0};
+  uint32_t count = 0;
+  const Lockstep<kLockstepWarps> lockstep{count};
   for (int slice = 0; slice < 20; ++slice) {
-    std::array<ThreadBarrier, LockstepBarrier::kBarriers> barriers;
+    std::array<ThreadBarrier, LockstepBarrier<kLockstepWarps>::kBarriers> barriers;
     const auto wait = [&](uint32_t group) { barriers.at(group).wait(group); };
     std::atomic<int> stopped = 0;
     const auto all_have_stopped = [&] {
@@ -64,7 +67,7 @@ TEST(LockstepTest, GroupsNeverMixAndWarpsThatStopLeaveNoneWaiting) {
       arrivals += barrier.arrivals;
     }
     EXPECT_GE(arrivals, joins);
-    EXPECT_EQ(lockstep.arrivals % kLockstepWarps, 0U);
+    EXPECT_EQ(count % kLockstepWarps, 0U);
   }
 }
 

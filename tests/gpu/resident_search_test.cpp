@@ -152,6 +152,23 @@ TEST_P(OnDevice, WithoutPruningAWarpAndATeamGiveTheMinimaxValue) {
   }
 }
 
+// The built-in net has a team kernel of its own, with lockstep.
+TEST_P(OnDevice, WithoutPruningATeamWithTheBuiltInNetGivesTheCpusValue) {
+  if (!is_chess()) GTEST_SKIP() << "only chess has a net";
+  const Profile profile = game().default_profile();
+  std::vector<Job> jobs = random_jobs(game(), 6, JobKind::kSelective, 3);
+  for (Job& job : jobs) job.selectivity.pruning = false;
+  const auto expected = run_jobs(*open_cpu_runner(game(), {profile}, 1), jobs);
+  ResidentSearch search(backend(0.02), {{&profile, 1}, 1 << 20, std::nullopt}, {});
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    search.forget();
+    jobs[i].scope = TableScope::kShared;
+    jobs[i].team_size = 30;
+    EXPECT_EQ(final_result(search, jobs[i]).score, expected[i].score);
+    search.cancel();
+  }
+}
+
 TEST_P(OnDevice, ATeamKeepsToItsRootMovesAndGoesOnFromTheCpusDepth) {
   const Profile profile;
   ResidentSearch search(backend(), {{&profile, 1}, 1 << 20, std::nullopt}, {});

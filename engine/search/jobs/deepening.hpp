@@ -83,6 +83,7 @@ class Deepening {
     return is_accepted;
   }
 
+  FH_HD Depth depth() const { return aspiration_.depth(); }
   FH_HD Window window() const { return aspiration_.window(); }
 
   FH_HD static void take(Score score, Bound bound, Line& line, const Stack& stack) {

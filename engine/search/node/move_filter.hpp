@@ -8,8 +8,9 @@ namespace foxhound {
 template <class Walk>
 class MoveFilter {
  public:
-  FH_HD MoveFilter(Walk& walk, History history, Tuned tuned)
-      : walk_(walk), history_(history), tuned_(tuned) {}
+  // `lmr_discount` comes off every reduction, in 1/1024 plies.
+  FH_HD MoveFilter(Walk& walk, History history, Tuned tuned, int lmr_discount)
+      : walk_(walk), history_(history), tuned_(tuned), lmr_discount_(lmr_discount) {}
 
   // Whether the move is worth a search, and if so how much it is reduced. A refusal may tell the
   // picker to skip more moves.
@@ -72,7 +73,8 @@ class MoveFilter {
     const int history =
         facts.noisy ? noisy_history(facts) : ranked.merit() - (checks ? tuned_.check_bonus() : 0);
     const int lag = ranked.band() == RankedMove::kQuiet ? lag_of(ranked) : 0;
-    const auto move = selectivity::candidate(node, ranked.band(), checks, history, lag, tuned_);
+    auto move = selectivity::candidate(node, ranked.band(), checks, history, lag, tuned_);
+    move.base_reduction -= lmr_discount_;
     int threshold = selectivity::kAnyExchange;
     if (ranked.band() == RankedMove::kNoisy) {
       threshold = -history * tuned_.see_good_noisy_history() / 1024;
@@ -109,6 +111,7 @@ class MoveFilter {
   Walk& walk_;
   History history_;
   Tuned tuned_;
+  int lmr_discount_;
 };
 
 }  // namespace foxhound

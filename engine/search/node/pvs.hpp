@@ -63,6 +63,9 @@ class Pvs {
   FH_HD Board& board() { return walk_.board(); }
   FH_HD bool prunes() const { return kStyleOf<G>.prunes && limits_.pruning; }
 
+  // A team has more warps than a narrow tree has work for.
+  FH_HD int lmr_discount() const { return Port::kHasTeams ? tuned_.team_lmr_discount() : 0; }
+
   // The steps share one loop, so the compiler cannot see that what they hand on is soon dead. This
   // tells it, and frees a warp's registers.
   FH_HD void forget_handed_values() {
@@ -351,7 +354,8 @@ class Pvs {
       if (!facts.noisy && !node.wants_quiet_moves()) continue;
 
       int reduction = 0;
-      if (prunes() && !MoveFilter(walk_, history_, tuned_).passes(ranked, facts, reduction))
+      if (prunes() &&
+          !MoveFilter(walk_, history_, tuned_, lmr_discount()).passes(ranked, facts, reduction))
         continue;
       ++node.move_count;
       if (limits_.width != 0 && node.move_count >= limits_.width && node.phase == Phase::kMain) {
@@ -373,15 +377,19 @@ class Pvs {
   }
 
   FH_HD bool wants_only_checks() {
-    return HasChecks<G> && prunes() && walk_.ply() > 0 &&
-           selectivity::wants_only_checks(node(), tuned_);
+    if constexpr (!HasChecks<G>) return false;
+    Frame& node = this->node();
+    pin_on_device(node.entry, node.static_eval, node.depth, node.move_count, node.best, node.flags,
+                  node.window.alpha);
+    return prunes() && walk_.ply() > 0 && selectivity::wants_only_checks(node, tuned_);
   }
 
   FH_HD bool defers([[maybe_unused]] Move move, [[maybe_unused]] int reduction) {
     if constexpr (Port::kHasTeams) {
       if (!rarely(port_.defers_at(node().depth))) return false;
-      const bool may_pass_first =
-          limits_.pruning && passes_first_move(node(), port_, tuned_, node().key + budget_);
+      pin_on_device(node().key);
+      const bool may_pass_first = node().move_count == 1 && limits_.pruning &&
+                                  passes_first_move(node(), port_, tuned_, node().key + budget_);
       return defer(walk_, port_, move, reduction, may_pass_first);
     }
     return false;

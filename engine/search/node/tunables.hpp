@@ -133,8 +133,9 @@ namespace foxhound {
   X(qsearch_moves, 3, 1, 64, 0)                    \
   X(qsearch_blend, 23, 0, 64, 6)                   \
   X(team_defer_depth, 3, 1, 64, 0)                 \
-  X(team_spread_eighths, 3, 0, 8, 0)               \
-  X(team_lead_eighths, 3, 0, 8, 0)                 \
+  X(team_spread_eighths, 4, 0, 8, 0)               \
+  X(team_lead_eighths, 4, 0, 8, 0)                 \
+  X(team_lmr_discount, 768, 0, 4096, 0)            \
   X(team_export_depth, 4, 1, 64, 0)                \
   X(leaf_export_depth, 4, 1, 64, 0)                \
   X(cpu_export_depth, 3, 1, 64, 0)                 \

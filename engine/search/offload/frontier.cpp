@@ -4,14 +4,14 @@ namespace foxhound {
 namespace {
 
 // A deeper search is too long for one warp, and is sent in parts as the CPU goes through it.
-constexpr Depth kDeepestLeaf{12};
+constexpr Depth kDeepestLeaf{16};
 constexpr int kPliesAhead = 5;
 // A move is sent again once its result is less far ahead than this.
 constexpr int kLeastPliesAhead = 3;
 // The score drifts between iterations, and a bound with no slack would not survive that.
-constexpr int kDrift = 8;
-// A job may last as long as the search has so far.
-constexpr uint64_t kCpuNodesPerWarpNode = 15;
+constexpr int kDrift = 4;
+// So a job may last about three times as long as the search has so far.
+constexpr uint64_t kCpuNodesPerJobNode = 8;
 constexpr uint64_t kLeastNodeLimit = 100;
 
 }  // namespace
@@ -37,7 +37,7 @@ void Frontier::searched(const CpuStack& stack, int ply, Score score, uint64_t no
   job.depth = child.depth + 1 + kPliesAhead;
   job.window.alpha = score > alpha ? alpha + kDrift : alpha - kDrift;
   job.window.beta = job.window.alpha + 1;
-  job.node_limit = greater(nodes / kCpuNodesPerWarpNode, kLeastNodeLimit);
+  job.node_limit = greater(nodes / kCpuNodesPerJobNode, kLeastNodeLimit);
   if (!offload_.try_submit(job)) return;
   --free_jobs_;
   sent = {short_key(child.key), child.depth + kPliesAhead};

@@ -19,8 +19,8 @@ struct Placement {
 };
 
 // Where `entry` goes. With `keeps_deeper` a shallower entry never replaces a deeper one of the
-// same position and generation, as a team's members rely on each other's results. An entry from
-// the other device is always kept so: it cost this one nothing and could not be found again.
+// same position and generation, as a team's members rely on each other's results. Nor does one
+// from the other device, which may have been long on its way.
 FH_HD Placement place_entry(const TableBucket& bucket, TableEntry entry, bool keeps_deeper) {
   constexpr int kDepthPerGeneration = 4;
   constexpr int kFresherOutweighs = 3;
@@ -38,7 +38,7 @@ FH_HD Placement place_entry(const TableBucket& bucket, TableEntry entry, bool ke
   const TableEntry old = find_entry(bucket, entry.word());
   const int slot = least & (TableBucket::kSlots - 1);
   if (old.generation() == entry.generation() && old.depth() > entry.depth()) {
-    const bool is_protected = keeps_deeper || old.is_imported() || entry.is_imported();
+    const bool is_protected = keeps_deeper || entry.is_imported();
     const bool is_close =
         entry.bound() == Bound::kExact || old.depth() <= entry.depth() + kFresherOutweighs;
     if (is_protected || !is_close) return {-1, entry};
