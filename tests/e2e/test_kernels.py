@@ -33,11 +33,11 @@ def test_no_alpha_beta_kernel_checks_for_divergence(kernels):
 
 def most_spilled_bytes(kernel):
     """A batch warp has 64 registers and a team's 96. A few rarely used words may stay in memory."""
-    if kernel.searcher == "team" or (
-        kernel.searcher == "batch" and kernel.game.startswith("chess")
-    ):
+    if kernel.searcher == "minimax":
+        return 450
+    if kernel.game.startswith("chess"):
         return 48
-    return 450 if kernel.searcher == "minimax" else 400
+    return 0 if kernel.searcher == "team" else 400
 
 
 def test_no_search_kernel_spills_more_than_its_allowance(kernels):
