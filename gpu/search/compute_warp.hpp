@@ -32,7 +32,7 @@ class ComputeWarp {
       port().before_node();
     } else if (comes_before(space_.submission.origin.submission,
                             read_flag(block_.first_live_submission))) {
-      if constexpr (kIsShared) release_claims(port(), space_.stack, 0);
+      if constexpr (kIsShared) port().release_from(space_.stack, 0);
       become_idle();
     } else if (search()) {
       become_idle();
@@ -64,8 +64,7 @@ class ComputeWarp {
   }
 
   FH_HD const Job& job() const { return space_.submission.job; }
-  // The host has given every job its values, as a choice of two memories would slow each read.
-  FH_HD Tuned tuned() const { return Tuned(job().tunables.own()); }
+  FH_HD Tuned tuned() const { return port().tuned(); }
   FH_HD Port port() const { return {args_, {block_.lockstep_arrivals}, mailbox_, warp_, job()}; }
 
   FH_HD Board board() const {
@@ -138,7 +137,7 @@ class ComputeWarp {
       fence_device();
     }
     if constexpr (kIsShared) {
-      if (is_done) release_claims(port(), space_.stack, 0);
+      if (is_done) port().release_from(space_.stack, 0);
     }
     const bool has_news = is_done || (is_member && space_.progress.result.depth > depth_before);
     if (has_news && (!is_member || leads_team())) report(is_done);
@@ -162,7 +161,7 @@ class ComputeWarp {
     const Depth below_own = space_.progress.deepening.depth() - 1;
     if (!team.is_ahead_of({space_.submission.team, below_own, Score::kDraw, Move::kNone}))
       return false;
-    release_claims(port(), space_.stack, 0);
+    port().release_from(space_.stack, 0);
     return team.team() != space_.submission.team ||
            space_.progress.adopt(team.depth(), team.score(), team.move(), job(), space_.stack,
                                  tuned());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/search/node/abdada.hpp"
 #include "gpu/search/device_table.hpp"
 
 namespace foxhound::gpu {
@@ -86,25 +87,28 @@ class WarpPort {
   FH_HD bool allows_root_move(Move move) const { return job_.root_moves.allow<Warp>(move); }
   FH_HD static void finished_root_move(Move /*move*/, int /*budget_left*/) {}
 
+  // A team has more warps than a narrow tree has work for.
+  FH_HD int lmr_discount() const { return kIsShared ? tuned().team_lmr_discount() : 0; }
+
+  FH_HD uint32_t member() const { return warp_; }
   FH_HD bool defers_at(Depth depth) const { return depth >= args_.team_rules.defer_depth; }
+  FH_HD int spread_eighths() const { return tuned().team_spread_eighths(); }
 
-  // A collision only loses a claim, so that two members search the move.
-  FH_HD bool claim(uint64_t key, Move move) const {
-    const uint32_t tag = claim_tag(key, move);
-    return by_one_lane([&] { return exchange(claim_slot(key, move), tag); }) != tag;
+  FH_HD bool claim(Claim claim) const {
+    const uint32_t tag = claim.tag();
+    return by_one_lane([&] { return exchange(slot_of(claim), tag); }) != tag;
   }
 
-  FH_HD void release(uint64_t key, Move move) const {
-    Warp::once([&] { release_by_lane(key, move); });
+  FH_HD void release(Claim claim) const {
+    Warp::once([&] { store_through(slot_of(claim), 0); });
   }
 
-  FH_HD void release_by_lane(uint64_t key, Move move) const {
-    store_through(claim_slot(key, move), 0);
+  FH_HD void release_from(const WarpStack& stack, int first_ply) const {
+    release_claims<Warp>(stack, first_ply, [&](Claim claim) { store_through(slot_of(claim), 0); });
   }
 
-  FH_HD int random_below(int count, uint64_t salt) const {
-    return static_cast<int>(scale_hash(mix_bits(salt + warp_ * kGoldenRatio), count));
-  }
+  // The host has given every job its values, as a choice of two memories would slow each read.
+  FH_HD Tuned tuned() const { return Tuned(job_.tunables.own()); }
 
  private:
   static constexpr unsigned kWaitNanoseconds = 200;
@@ -131,13 +135,8 @@ class WarpPort {
     }));
   }
 
-  FH_HD static uint32_t claim_tag(uint64_t key, Move move) {
-    return (static_cast<uint32_t>(key) + code(move)) | 1U << 31;
-  }
-
-  FH_HD uint32_t& claim_slot(uint64_t key, Move move) const {
-    return args_.globals
-        ->claims[(static_cast<uint32_t>(key >> 32) + code(move) * 0x9E37U) % Globals::kClaims];
+  FH_HD uint32_t& slot_of(Claim claim) const {
+    return args_.globals->claims[claim.hash() % Globals::kClaims];
   }
 
   const KernelArgs& args_;

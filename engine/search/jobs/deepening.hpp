@@ -83,6 +83,11 @@ class Deepening {
     return is_accepted;
   }
 
+  // The same search, for another stack.
+  FH_HD void set_up(bool prunes, const Line& line, Stack& stack) const {
+    stack.template start<Lanes>(aspiration_.search_depth(prunes), window(), line.first_move());
+  }
+
   FH_HD Depth depth() const { return aspiration_.depth(); }
   FH_HD Window window() const { return aspiration_.window(); }
 

@@ -17,8 +17,8 @@ namespace foxhound {
 //   searched(stack, ply, score)     optional; the move at that ply has its score
 //   used(entry)                     the entry gave a cut-off or a move
 //   allows_root_move(move), allows_all_root_moves(), finished_root_move(move, budget left)
-//   kHasTeams, and if so defers_at(depth), claim(key, move), release(key, move) and
-//   random_below(n, salt)
+//   lmr_discount()                  comes off every reduction, in 1/1024 plies
+//   kHasTeams, and if so member(), defers_at(depth), spread_eighths(), claim(c) and release(c)
 template <class Board, class Stack, class Port>
 class Pvs {
  public:
@@ -62,9 +62,6 @@ class Pvs {
   FH_HD Frame& node() { return walk_.node(); }
   FH_HD Board& board() { return walk_.board(); }
   FH_HD bool prunes() const { return kStyleOf<G>.prunes && limits_.pruning; }
-
-  // A team has more warps than a narrow tree has work for.
-  FH_HD int lmr_discount() const { return Port::kHasTeams ? tuned_.team_lmr_discount() : 0; }
 
   // The steps share one loop, so the compiler cannot see that what they hand on is soon dead. This
   // tells it, and frees a warp's registers.
@@ -354,8 +351,8 @@ class Pvs {
       if (!facts.noisy && !node.wants_quiet_moves()) continue;
 
       int reduction = 0;
-      if (prunes() &&
-          !MoveFilter(walk_, history_, tuned_, lmr_discount()).passes(ranked, facts, reduction))
+      if (prunes() && !MoveFilter(walk_, history_, tuned_, port_.lmr_discount())
+                           .passes(ranked, facts, reduction))
         continue;
       ++node.move_count;
       if (limits_.width != 0 && node.move_count >= limits_.width && node.phase == Phase::kMain) {
@@ -388,9 +385,7 @@ class Pvs {
     if constexpr (Port::kHasTeams) {
       if (!rarely(port_.defers_at(node().depth))) return false;
       pin_on_device(node().key);
-      const bool may_pass_first = node().move_count == 1 && limits_.pruning &&
-                                  passes_first_move(node(), port_, tuned_, node().key + budget_);
-      return defer(walk_, port_, move, reduction, may_pass_first);
+      return defer(walk_, port_, move, reduction, limits_.pruning, node().key + budget_);
     }
     return false;
   }
@@ -482,7 +477,7 @@ class Pvs {
   FH_HD Step after_child(Score score) {
     Frame& node = this->node();
     if constexpr (Port::kHasTeams) {
-      if (rarely(node.has(Frame::kHoldsClaim))) port_.release(node.key, node.move);
+      if (rarely(node.has(Frame::kHoldsClaim))) port_.release({node.key, node.move});
       node.set(Frame::kHoldsClaim, false);
     }
     if constexpr (requires { port_.searched(walk_.stack(), 0, score); })

@@ -132,6 +132,8 @@ namespace foxhound {
   X(qsearch_history, 8, 0, 60, 3)                  \
   X(qsearch_moves, 3, 1, 64, 0)                    \
   X(qsearch_blend, 23, 0, 64, 6)                   \
+  X(thread_defer_depth, 3, 1, 64, 0)               \
+  X(thread_spread_eighths, 6, 0, 8, 0)             \
   X(team_defer_depth, 3, 1, 64, 0)                 \
   X(team_spread_eighths, 4, 0, 8, 0)               \
   X(team_lead_eighths, 4, 0, 8, 0)                 \

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/search/node/claims.hpp"
 #include "engine/search/node/frame.hpp"
 #include "engine/search/table/table.hpp"
 #include "engine/search/table/tablebase.hpp"
@@ -34,6 +35,8 @@ struct WorkerLinks {
   Tuned tuned{nullptr};
   Selectivity selectivity;
   std::span<const Move> root_moves;  // Empty means all.
+  Claims* claims = nullptr;          // In a team.
+  uint32_t member = 0;
   EntrySink* offload = nullptr;
   Depth export_depth = Depth::kMax + 1;
   MoveListener* listener = nullptr;

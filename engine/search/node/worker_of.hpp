@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include "engine/core/isa.hpp"
 #include "engine/search/node/evaluation_cache.hpp"
@@ -15,9 +16,14 @@ namespace foxhound {
 
 class CpuPort {
  public:
-  static constexpr bool kHasTeams = false;
+  static constexpr bool kHasTeams = true;
 
-  CpuPort(WorkerLinks& links, int budget) : links_(links), table_(*links.table), budget_(budget) {}
+  CpuPort(WorkerLinks& links, int budget)
+      : links_(links),
+        table_(*links.table),
+        budget_(budget),
+        defer_depth_(links.claims != nullptr ? Depth(links.tuned.thread_defer_depth())
+                                             : kNeverDeferred) {}
 
   void request(uint64_t key) const { table_.prefetch(key); }
   TableEntry reply(uint64_t key) const { return table_.probe(key); }
@@ -47,10 +53,22 @@ class CpuPort {
     links_.root_efforts.push_back({move, links_.nodes + budget_ - budget_left});
   }
 
+  static int lmr_discount() { return 0; }
+
+  uint32_t member() const { return links_.member; }
+  bool defers_at(Depth depth) const { return depth >= defer_depth_; }
+  // The first thread passes no first move, so that its unfinished search is sound to play from.
+  int spread_eighths() const { return member() == 0 ? 0 : links_.tuned.thread_spread_eighths(); }
+  bool claim(Claim claim) const { return links_.claims->take(claim); }
+  void release(Claim claim) const { links_.claims->release(claim); }
+
  private:
+  static constexpr Depth kNeverDeferred{std::numeric_limits<int16_t>::max()};
+
   WorkerLinks& links_;
   Table& table_;
   int budget_;
+  Depth defer_depth_;
 };
 
 // Asks the tablebase, and fetches a child's table entry at the first sign that its move will be

@@ -11,7 +11,7 @@ namespace foxhound {
 
 class Offload;
 
-// The search behind `go`: iterative deepening on threads that share one table (Lazy SMP),
+// The search behind `go`: iterative deepening by a team of threads that share one table,
 // or in Go a Monte Carlo tree. One thread at a time may call it.
 class ParallelSearch {
  public:

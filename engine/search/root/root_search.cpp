@@ -10,7 +10,7 @@ namespace {
 // A fraction of a millisecond.
 constexpr int kNodesPerPoll = 512;
 // A team's news goes stale sooner.
-constexpr int kNodesPerLinkedPoll = 128;
+constexpr int kNodesPerTeamPoll = 128;
 
 }  // namespace
 
@@ -28,6 +28,7 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
       last_depth_(
           Depth(std::clamp<int64_t>(limits.depth.value_or(kMaxPly), 1, plies(Depth::kMax)))),
       time_(limits, tuned, game.rules().move_number(game.state())),
+      team_(threads.size(), last_depth_, threads[0]->game_prunes() && limits.pruning, tuned),
       clock_start_(limits.start) {
   const auto is_excluded = [&](Move move) {
     return std::ranges::count(limits.root_moves, move) == 0;
@@ -44,9 +45,10 @@ RootSearch::RootSearch(const GameRecord& game, const SearchLimits& limits,
     link_.emplace(*offload, card_share, game, table, last_depth_, line_count_);
     if (!link_->is_active()) link_.reset();
   }
-  for (const auto& thread : threads) {
+  for (uint32_t member = 0; const auto& thread : threads) {
     thread->begin(game, root_moves_, is_restricted, table, link_ ? offload : nullptr,
                   link_ ? link_->export_depth(threads.size()) : Depth::kMax);
+    thread->enlist(team_, member++);
     thread->set_pruning(limits.pruning);
     thread->set_tablebase(ranking_, probed, limits);
   }
@@ -77,7 +79,7 @@ SearchReport RootSearch::run(const std::function<void(const SearchReport&)>& on_
     }
     deepen(on_progress);
   }
-  return report(true);
+  return report();
 }
 
 void RootSearch::deepen(const std::function<void(const SearchReport&)>& on_progress) {
@@ -85,22 +87,23 @@ void RootSearch::deepen(const std::function<void(const SearchReport&)>& on_progr
   for (Depth depth{1}; main_thread().search_depth(depth, line_count_, [this] { return poll(); });
        depth = depth + 1) {
     depth = main_thread().lines()[0].depth;
-    const SearchLine best = best_line(false);
+    const SearchLine best = best_line();
     difficulty_.update(previous, best, main_thread().share_of_nodes(best.moves[0]));
     previous = best;
     if (depth >= last_depth_ || has_searched_enough(best)) return;
-    if (on_progress) on_progress(report(false));
+    if (on_progress) on_progress(report());
   }
 }
 
-// Helpers differ from the main thread only by timing, which the shared table amplifies.
+// Helpers watch the clock too: with more threads than cores, the main one may wait long for a turn.
 void RootSearch::help(SearchThread& thread) {
-  // They watch the clock too: with more threads than cores, the main one may wait long for a turn.
-  const auto poll = [this] {
-    return is_over_.load(std::memory_order_relaxed) || must_stop() ? 0 : kNodesPerPoll;
-  };
-  Depth depth{1};
-  while (depth <= last_depth_ && thread.search_depth(depth, 1, poll)) depth = depth + 1;
+  thread.help([this] {
+    return is_over_.load(std::memory_order_relaxed) || must_stop() ? 0 : nodes_per_poll();
+  });
+}
+
+int RootSearch::nodes_per_poll() const {
+  return link_ || threads_.size() > 1 ? kNodesPerTeamPoll : kNodesPerPoll;
 }
 
 bool RootSearch::is_pondering() {
@@ -121,7 +124,7 @@ int RootSearch::poll() {
     return kNodesPerPoll;
   if (must_stop()) return 0;
   if (link_) link_->poll();
-  const int budget = link_ ? kNodesPerLinkedPoll : kNodesPerPoll;
+  const int budget = nodes_per_poll();
   if (!limits_.nodes) return budget;
   const int64_t left = std::max<int64_t>(*limits_.nodes, 0) - static_cast<int64_t>(total_nodes());
   return static_cast<int>(std::clamp<int64_t>(left, 0, budget));
@@ -155,23 +158,10 @@ uint64_t RootSearch::tablebase_hits() const {
   return hits;
 }
 
-// The main thread's line, unless another thread has completed a greater depth or found a
-// quicker win.
-SearchLine RootSearch::best_line(bool helpers_have_ended) const {
+SearchLine RootSearch::best_line() const {
   if (main_thread().lines().empty())
     return {Score::kDraw, Bound::kExact, Depth::kZero, {ranking_.best_of(root_moves_)[0]}};
-  const SearchLine* best = main_thread().lines().data();
-  if (line_count_ > 1) return *best;
-  const auto consider = [&](const SearchLine& rival) {
-    const bool is_better = is_proven_win(rival.score) || is_proven_win(best->score)
-                               ? rival.score > best->score
-                               : rival.depth > best->depth;
-    if (is_better && std::ranges::count(root_moves_, rival.moves[0]) != 0) best = &rival;
-  };
-  for (const auto& helper : threads_.subspan(1)) {
-    if (helpers_have_ended && !helper->lines().empty()) consider(helper->lines()[0]);
-  }
-  return *best;
+  return main_thread().lines()[0];
 }
 
 // A line can end early where a table entry stood in for a search; the table then has the rest.
@@ -197,9 +187,9 @@ SearchLine RootSearch::presentable(SearchLine line) const {
   return line;
 }
 
-SearchReport RootSearch::report(bool helpers_have_ended) const {
+SearchReport RootSearch::report() const {
   SearchReport report;
-  report.lines = {presentable(best_line(helpers_have_ended))};
+  report.lines = {presentable(best_line())};
   for (size_t i = 1; i < main_thread().lines().size(); ++i)
     report.lines.push_back(presentable(main_thread().lines()[i]));
   report.selective_depth = main_thread().selective_depth();

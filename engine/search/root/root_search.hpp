@@ -21,6 +21,7 @@ class RootSearch {
   const Tablebase* consult_tablebase();
   void deepen(const std::function<void(const SearchReport&)>& on_progress);
   void help(SearchThread& thread);
+  int nodes_per_poll() const;
   int poll();
   // Any search thread may call these two.
   bool is_pondering();
@@ -29,9 +30,9 @@ class RootSearch {
 
   uint64_t total_nodes() const;
   uint64_t tablebase_hits() const;
-  SearchLine best_line(bool helpers_have_ended) const;
+  SearchLine best_line() const;
   SearchLine presentable(SearchLine line) const;
-  SearchReport report(bool helpers_have_ended) const;
+  SearchReport report() const;
 
   const GameRecord& game_;
   const SearchLimits& limits_;
@@ -43,6 +44,7 @@ class RootSearch {
   size_t line_count_;
   Depth last_depth_;
   TimeManager time_;
+  ThreadTeam team_;
   std::optional<OffloadLink> link_;
 
   std::atomic<Clock::time_point> clock_start_;  // When pondering ended, or else the `go`.

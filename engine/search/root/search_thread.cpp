@@ -1,9 +1,9 @@
 #include "engine/search/root/search_thread.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "engine/core/lanes.hpp"
-#include "engine/search/jobs/deepening.hpp"
 #include "engine/search/jobs/multi_pv.hpp"
 #include "engine/search/node/settled.hpp"
 #include "engine/search/offload/offload_link.hpp"
@@ -24,7 +24,7 @@ void SearchThread::begin(const GameRecord& game, std::vector<Move> root_moves, b
   stack_->reset<OneLane>(kMaxPly);
   stack_->drawing_keys = game.drawing_keys();
   links_ = {};
-  team_ = nullptr;
+  device_ = nullptr;
   links_.table = &table;
   links_.history = History(counters_.data(), History::kFullContinuation);
   links_.tuned = Tuned(&tunables_);
@@ -41,6 +41,12 @@ void SearchThread::begin(const GameRecord& game, std::vector<Move> root_moves, b
   tablebase_hits_ = 0;
 }
 
+void SearchThread::enlist(ThreadTeam& team, uint32_t member) {
+  team_ = &team;
+  links_.claims = team.claims();
+  links_.member = member;
+}
+
 void SearchThread::set_tablebase(const RootRanking& ranking, const Tablebase* probed,
                                  const SearchLimits& limits) {
   ranking_ = &ranking;
@@ -51,7 +57,7 @@ void SearchThread::set_tablebase(const RootRanking& ranking, const Tablebase* pr
 }
 
 void SearchThread::lead(OffloadLink& link) {
-  team_ = &link;
+  device_ = &link;
   links_.listener = link.frontier();
 }
 
@@ -63,7 +69,9 @@ bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll
     });
     SearchLine line = earlier != lines_.end() ? *earlier : SearchLine{};
     const bool has_all = !is_restricted_ && rivals.size() == root_moves_.size();
-    links_.root_moves = has_all ? std::span<const Move>() : std::span(rivals);
+    const auto moves = has_all ? std::span<const Move>() : std::span(rivals);
+    team_->aim(moves, depth, line_count > 1, line, *stack_);
+    if (device_ != nullptr) device_->aim(moves, depth, line);
     if (!search_line(depth, line, poll)) {
       // Several lines replace earlier ones only as a complete set of one depth.
       if (!line.moves.empty() && found.lines().empty()) found.add(line, *ranking_);
@@ -77,59 +85,75 @@ bool SearchThread::search_depth(Depth depth, size_t line_count, const Poll& poll
 }
 
 bool SearchThread::search_line(Depth depth, SearchLine& line, const Poll& poll) {
-  if (team_ != nullptr) team_->aim(links_.root_moves, depth, line);
-  Deepening<OneLane, CpuStack, SearchLine> deepening;
-  deepening.start(depth, Window{}, line, *stack_, links_.tuned);
-  do {
-    const bool is_done = run_root(depth, poll);
-    if (const SearchLine* finished = finished_by_team(depth)) {
-      line = *finished;
+  for (wanted_depth_ = depth;;) {
+    if (const SearchLine* completed = completed_by_device()) team_->adopt(*completed, *stack_);
+    if (auto completed = team_->completed(depth)) {
+      line = std::move(*completed);
       return true;
     }
-    if (!is_done) {
-      const Score score = stack_->line_score;
-      if (stack_->at(0).line_length > 0)
-        decltype(deepening)::take(score, bound_of(score, deepening.window()), line, *stack_);
+    const auto round = team_->join(*stack_, round_moves_);
+    if (round && !run_round(*round, poll)) {
+      line = team_->unfinished(*round, *stack_);
       return false;
     }
-  } while (
-      !deepening.completes(worker_->game_prunes() && links_.selectivity.pruning, line, *stack_));
-  return true;
+  }
 }
 
-// A team knows no tablebase, and would walk into an endgame that the CPU has seen through.
-const SearchLine* SearchThread::finished_by_team(Depth depth) const {
-  return team_ != nullptr && links_.tablebase_hits == 0 ? team_->team_line(depth) : nullptr;
+void SearchThread::help(const Poll& poll) {
+  while (poll() != 0) {
+    if (const auto round = team_->join(*stack_, round_moves_)) {
+      run_round(*round, poll);
+    } else {
+      std::this_thread::yield();
+    }
+  }
+}
+
+// A device knows no tablebase, and would walk into an endgame that the CPU has seen through.
+const SearchLine* SearchThread::completed_by_device() const {
+  return device_ != nullptr && links_.tablebase_hits == 0 ? device_->team_line(wanted_depth_)
+                                                          : nullptr;
+}
+
+void SearchThread::release_claims_from(int ply) {
+  release_claims<OneLane>(*stack_, ply, [this](Claim claim) { links_.claims->release(claim); });
 }
 
 void SearchThread::drop_settled_work() {
   const Cursor settled = shallowest_settled<OneLane>(
       *stack_, links_.selectivity, [this](uint64_t key) { return links_.table->probe(key); });
-  if (settled.ply > 0) stack_->cursor = settled;
+  if (settled.ply == 0) return;
+  release_claims_from(settled.ply);
+  stack_->cursor = settled;
 }
 
-bool SearchThread::run_root(Depth depth, const Poll& poll) {
+// False if it was stopped.
+bool SearchThread::run_round(ThreadTeam::Round round, const Poll& poll) {
   // The root is a node too, and counts against the limit.
-  if (poll() == 0) return false;
+  int budget = poll();
+  if (budget == 0) return false;
+  links_.root_moves = round_moves_;
   const uint64_t nodes_before = links_.nodes++;
   nodes_.store(links_.nodes, std::memory_order_relaxed);
-  bool is_done = false;
-  while (!is_done) {
-    const int budget = poll();
-    if (budget == 0 || finished_by_team(depth) != nullptr) break;
-    if (links_.offload != nullptr) drop_settled_work();
-    is_done = worker_->run_pvs(*stack_, links_, budget);
+  while ((budget = poll()) != 0 && team_->is_on(round) && completed_by_device() == nullptr) {
+    if (links_.claims != nullptr || links_.offload != nullptr) drop_settled_work();
+    const bool is_done = worker_->run_pvs(*stack_, links_, budget);
     // Sampled, which keeps it out of the search's inner loop.
     selective_depth_ = std::max({selective_depth_, stack_->cursor.ply, stack_->at(0).line_length});
     nodes_.store(links_.nodes, std::memory_order_relaxed);
     entries_sent_.store(links_.entries_sent, std::memory_order_relaxed);
     imports_used_.store(links_.imports_used, std::memory_order_relaxed);
     tablebase_hits_.store(links_.tablebase_hits, std::memory_order_relaxed);
+    if (is_done) {
+      team_->finish(round, *stack_);
+      break;
+    }
   }
+  release_claims_from(0);
   if (stack_->cursor.ply > 0)
     links_.root_efforts.push_back({stack_->at(0).frame.move, links_.nodes});
   credit_root_moves(nodes_before);
-  return is_done;
+  return budget != 0;
 }
 
 void SearchThread::credit_root_moves(uint64_t nodes_before) {
