@@ -306,18 +306,15 @@ FH_HD T* in_device_memory(T* pointer) {
 // From 9.0 on the compiler does better alone, but for pointers.
 FH_HD int unhoisted(int value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 900
-  asm volatile("" : "+r"(value));
+  pin_on_device(value);
 #endif
   return value;
 }
 
 template <class T>
 FH_HD T* unhoisted(T* pointer) {
-#ifdef __CUDA_ARCH__
-  asm volatile("" : "+l"(pointer));
-  pointer = in_device_memory(pointer);
-#endif
-  return pointer;
+  pin_on_device(pointer);
+  return in_device_memory(pointer);
 }
 
 FH_HD constexpr bool has_lane(uint32_t lanes, int lane) { return (lanes >> lane & 1) != 0; }
