@@ -57,10 +57,10 @@ struct OneLane {
     for (int i = 0; i < count; ++i) {
       columns[used] = column(i);
       if (columns[used] < 0) continue;
-      values[used] = next(columns[used], row[columns[used]]);
+      values[used] = next(columns[used], read_counter(row[columns[used]]));
       ++used;
     }
-    for (int i = 0; i < used; ++i) row[columns[i]] = values[i];
+    for (int i = 0; i < used; ++i) write_counter(row[columns[i]], values[i]);
   }
 
   // Both are multiples of 16.

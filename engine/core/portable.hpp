@@ -52,6 +52,23 @@ FH_HD void prefetch_on_host([[maybe_unused]] const void* address) {
 #endif
 }
 
+// For a counter that other threads change too, where a race only loses a change.
+FH_HD int16_t read_counter(const int16_t& counter) {
+#ifdef __CUDA_ARCH__
+  return counter;
+#else
+  return __atomic_load_n(&counter, __ATOMIC_RELAXED);
+#endif
+}
+
+FH_HD void write_counter(int16_t& counter, int16_t value) {
+#ifdef __CUDA_ARCH__
+  counter = value;
+#else
+  __atomic_store_n(&counter, value, __ATOMIC_RELAXED);
+#endif
+}
+
 // Changes nothing, but keeps the compiler from working out what follows from these values ahead of
 // a loop. A warp would pay for that at every node, needed or not.
 template <class... T>

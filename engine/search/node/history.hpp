@@ -12,6 +12,8 @@ class History {
   static constexpr int kLimit = 16384;
   static constexpr int kNoSlot = 2 * kMoveSlots;  // Stands for a null move, or none.
   static constexpr uint32_t kFullContinuation = 1 << 21;
+  // The threat and capture tables, which come first.
+  static constexpr int kOwnCounters = kMoveSlots * (Pressure::kKinds + kPrizes);
 
   // A quiet move has a counter in each of these.
   enum Table { kThreat, kPawn, kOnePlyUp, kTwoPliesUp, kFourPliesUp, kTables };
@@ -43,13 +45,14 @@ class History {
   };
 
   FH_HD static constexpr size_t counters_for(uint32_t continuation_size) {
-    return kCorrectionStart + kCorrections * correction_size(continuation_size) +
-           continuation_size + kMoveSlots;
+    return kOwnCounters + kCorrections * correction_size(continuation_size) + continuation_size +
+           kMoveSlots;
   }
 
   History() = default;
-  FH_HD History(int16_t* counters, uint32_t continuation_size)
-      : counters_(counters), size_(continuation_size) {}
+  // A `gap` after its own counters lets it share the rest with other threads.
+  FH_HD History(int16_t* counters, uint32_t continuation_size, uint32_t gap = 0)
+      : counters_(counters), size_(continuation_size), correction_start_(kOwnCounters + gap) {}
 
   FH_HD int16_t* counters() const { return counters_; }
   FH_HD size_t bytes() const { return counters_for(size_) * sizeof(int16_t); }
@@ -71,13 +74,13 @@ class History {
     if (table == kThreat) return 0;
     const uint32_t row = table == kPawn ? kNoSlot + 1 + structure_keys % kPawnRows
                                         : earlier_slot(1 << (table - kOnePlyUp));
-    return kCorrectionStart + kCorrections * correction_size(size_) +
+    return correction_start_ + kCorrections * correction_size(size_) +
            (row * kRowStep & (size_ - 1));
   }
 
   FH_HD int16_t& correction(int part, Side side, uint32_t key) const {
     const uint32_t size = correction_size(size_);
-    return counters_[kCorrectionStart + part * size + ((2 * key + index(side)) & (size - 1))];
+    return counters_[correction_start_ + part * size + ((2 * key + index(side)) & (size - 1))];
   }
 
   // Moves a counter towards ±kLimit, more slowly the nearer it is.
@@ -90,7 +93,6 @@ class History {
   // An odd number of whole cache lines, so that rows which overlap seldom coincide.
   static constexpr uint32_t kRowStep = kMoveSlots + 32;
   static constexpr int kNoisyStart = kMoveSlots * Pressure::kKinds;
-  static constexpr int kCorrectionStart = kNoisyStart + kMoveSlots * kPrizes;
 
   FH_HD static constexpr uint32_t correction_size(uint32_t continuation_size) {
     return greater(continuation_size / 64, 1024U);
@@ -98,6 +100,7 @@ class History {
 
   int16_t* counters_;
   uint32_t size_;
+  uint32_t correction_start_;
 };
 
 }  // namespace foxhound

@@ -34,7 +34,8 @@ FH_HD int correction_at([[maybe_unused]] Walk& walk, [[maybe_unused]] History hi
                                                     : part == 3 ? tuned.correction_minors()
                                                     : part == 4 ? tuned.correction_last_moves()
                                                                 : tuned.correction_last_move();
-                                 return correction_counter(walk, history, part) * weight;
+                                 return read_counter(correction_counter(walk, history, part)) *
+                                        weight;
                                }) /
            (2 * History::kLimit);
   }
@@ -55,7 +56,7 @@ FH_HD void learn_correction([[maybe_unused]] Walk& walk, [[maybe_unused]] Bound 
                               -tuned.correction_limit(), tuned.correction_limit());
     Walk::Lanes::for_each(History::kCorrections, [&](int part) {
       int16_t& counter = correction_counter(walk, history, part);
-      counter = History::nudged(counter, bonus);
+      write_counter(counter, History::nudged(read_counter(counter), bonus));
     });
   }
 }

@@ -98,7 +98,9 @@ struct MoveHints {
     }
     const Pressure pressure = pressure_on<typename Board::State>(move, facts, threats);
     const History::Key key({facts.slot, 0, false}, pressure);
-    const auto in = [&](int table) { return counters[rows.starts[table] + key.column(table)]; };
+    const auto in = [&](int table) {
+      return read_counter(counters[rows.starts[table] + key.column(table)]);
+    };
     const int others = in(History::kPawn)*tuned.history_pawns() +
                        in(History::kOnePlyUp)*tuned.history_one_ply_up() +
                        in(History::kTwoPliesUp)*tuned.history_two_plies_up() +

@@ -1,6 +1,7 @@
 #include "engine/search/root/parallel_search.hpp"
 
 #include "engine/search/root/root_search.hpp"
+#include "engine/search/root/team_history.hpp"
 
 namespace foxhound {
 
@@ -11,13 +12,23 @@ struct ParallelSearch::Parts {
   size_t table_mib = kDefaultTableMib;
   int thread_count = 1;
   std::vector<std::unique_ptr<SearchThread>> threads{};  // None in a Monte Carlo search.
+  std::vector<TeamHistory> histories{};
   CardShare card_share{};
+
+  void resize(size_t count) {
+    constexpr uint32_t kGroup = TeamHistory::kThreads;
+    histories.resize((count + kGroup - 1) / kGroup);
+    for (size_t i = threads.size(); i < count; ++i) {
+      threads.push_back(
+          std::make_unique<SearchThread>(game, profile, histories[i / kGroup].of(i % kGroup)));
+    }
+    threads.resize(count);
+  }
 };
 
 ParallelSearch::ParallelSearch(const GameModule& game, const Profile& profile)
     : parts_(new Parts{game, profile}) {
-  if (!game.search_style().is_monte_carlo)
-    parts_->threads.push_back(std::make_unique<SearchThread>(game, profile));
+  if (!game.search_style().is_monte_carlo) parts_->resize(1);
 }
 
 ParallelSearch::~ParallelSearch() = default;
@@ -28,16 +39,13 @@ bool ParallelSearch::set_threads(int count) {
     parts_->thread_count = count;
     return true;
   }
-  auto& threads = parts_->threads;
-  const size_t before = threads.size();
+  const size_t before = parts_->threads.size();
   try {
-    while (threads.size() < static_cast<size_t>(count))
-      threads.push_back(std::make_unique<SearchThread>(parts_->game, parts_->profile));
+    parts_->resize(count);
   } catch (const std::bad_alloc&) {
-    threads.resize(before);
+    parts_->resize(before);
     return false;
   }
-  threads.resize(count);
   return true;
 }
 
@@ -54,7 +62,7 @@ bool ParallelSearch::set_table_size(size_t mib) {
 
 void ParallelSearch::clear() {
   parts_->table.clear();
-  for (const auto& thread : parts_->threads) thread->clear();
+  for (TeamHistory& history : parts_->histories) history.clear();
 }
 
 SearchReport ParallelSearch::run(const GameRecord& game, const SearchLimits& limits,

@@ -10,13 +10,11 @@
 
 namespace foxhound {
 
-SearchThread::SearchThread(const GameModule& game, const Profile& profile)
+SearchThread::SearchThread(const GameModule& game, const Profile& profile, History history)
     : tunables_(profile.tunables),
       worker_(game.make_worker(profile)),
       stack_(std::make_unique<CpuStack>()),
-      counters_(History::counters_for(History::kFullContinuation)) {}
-
-void SearchThread::clear() { std::ranges::fill(counters_, 0); }
+      history_(history) {}
 
 void SearchThread::begin(const GameRecord& game, std::vector<Move> root_moves, bool is_restricted,
                          Table& table, Offload* offload, Depth export_depth) {
@@ -26,7 +24,7 @@ void SearchThread::begin(const GameRecord& game, std::vector<Move> root_moves, b
   links_ = {};
   device_ = nullptr;
   links_.table = &table;
-  links_.history = History(counters_.data(), History::kFullContinuation);
+  links_.history = history_;
   links_.tuned = Tuned(&tunables_);
   links_.offload = offload;
   if (offload != nullptr) links_.export_depth = export_depth;

@@ -13,15 +13,14 @@ namespace foxhound {
 
 class OffloadLink;
 
-// One thread's lines in a `go`, and the history that it keeps between moves.
+// One thread's part in a `go`.
 class SearchThread {
  public:
   // Called between small batches of nodes. Returns how many to search next; zero stops.
   using Poll = std::function<int()>;
 
-  SearchThread(const GameModule& game, const Profile& profile);
+  SearchThread(const GameModule& game, const Profile& profile, History history);
 
-  void clear();
   bool game_prunes() const { return worker_->game_prunes(); }
 
   // `root_moves` are the legal moves to choose among, of which there is at least one.
@@ -66,7 +65,7 @@ class SearchThread {
   Tunables tunables_;
   std::unique_ptr<Worker> worker_;
   std::unique_ptr<CpuStack> stack_;
-  std::vector<int16_t, HugePageAllocator<int16_t>> counters_;
+  History history_;
   WorkerLinks links_;
   ThreadTeam* team_ = nullptr;
   OffloadLink* device_ = nullptr;
