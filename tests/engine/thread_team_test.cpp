@@ -1,5 +1,7 @@
 #include "engine/search/root/thread_team.hpp"
 
+#include "engine/search/root/search_thread.hpp"
+#include "engine/search/root/team_history.hpp"
 #include "tests/support/each_game.hpp"
 #include "tests/support/playouts.hpp"
 
@@ -89,6 +91,38 @@ TEST_F(ThreadTeamRounds, OneOfSeveralLinesStopsAtItsDepth) {
   EXPECT_FALSE(team_.completed(Depth(6)));
   ASSERT_TRUE(join());
   EXPECT_EQ(root_moves_, std::vector{kRival});
+}
+
+TEST_F(ThreadTeamRounds, AMainThreadThatHadNoTurnGetsTheLineAndAShare) {
+  const GameModule& chess = find_game("chess");
+  const GameRecord start(chess.rules());
+  const std::vector<Move> moves = chess.rules().legal_moves(start.state());
+  TeamHistory history;
+  Table table(1 << 16);
+  const RootRanking ranking;
+  SearchThread thread(chess, Profile{}, history.of(0));
+  thread.begin(start, moves, false, table, nullptr, Depth::kMax);
+  thread.enlist(team_, 0);
+  thread.set_tablebase(ranking, nullptr, {});
+  team_.aim({}, Depth(1), false, {}, *stack_);
+  finish(join().value(), moves[3], Score(5));
+
+  ASSERT_TRUE(thread.search_depth(Depth(1), 1, [] { return 0; }));
+  EXPECT_EQ(thread.lines().at(0).moves, std::vector{moves[3]});
+  EXPECT_EQ(thread.share_of_nodes(moves[3]), 0);
+}
+
+TEST(TeamHistory, ThreadsShareAllButTheirOwnCounters) {
+  TeamHistory group;
+  const auto continuation = [](History history) {
+    return history.counters() + history.row_start(History::kOnePlyUp, 0, [](int) { return 7; });
+  };
+  for (uint32_t thread = 1; thread < TeamHistory::kThreads; ++thread) {
+    const History history = group.of(thread);
+    EXPECT_EQ(history.counters() + History::kOwnCounters, group.of(thread - 1).counters());
+    EXPECT_EQ(continuation(history), continuation(group.of(0)));
+    EXPECT_EQ(&history.correction(2, Side{}, 9), &group.of(0).correction(2, Side{}, 9));
+  }
 }
 
 // Members take turns of a few nodes from a seed, as real threads seldom meet in a small tree.

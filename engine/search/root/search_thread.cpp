@@ -165,7 +165,9 @@ void SearchThread::credit_root_moves(uint64_t nodes_before) {
 
 double SearchThread::share_of_nodes(Move root_move) const {
   const auto position = std::ranges::find(root_moves_, root_move) - root_moves_.begin();
-  return static_cast<double>(root_move_nodes_[position]) / static_cast<double>(links_.nodes);
+  // Helpers can complete a depth before this thread has had a turn.
+  const uint64_t nodes = greater(links_.nodes, uint64_t{1});
+  return static_cast<double>(root_move_nodes_[position]) / static_cast<double>(nodes);
 }
 
 }  // namespace foxhound
