@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "engine/core/lanes.hpp"
 #include "engine/search/jobs/deepening.hpp"
 #include "engine/search/jobs/limits.hpp"
 #include "engine/search/node/worker.hpp"
