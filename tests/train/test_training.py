@@ -215,7 +215,8 @@ def test_the_stream_learns_and_goes_on_from_its_net_alone(binary, tmp_path):
     kept = folder / "generation-01.nnue" if first["kept"] else start
     assert (folder / "best.nnue").read_bytes() == kept.read_bytes()
     start.unlink()
-    (second,) = stream()
+    (tmp_path / "a book").write_text(chess.STARTING_FEN)
+    (second,) = stream(f"--book={tmp_path / 'a book'}")
     assert second["generation"] == 2
 
 

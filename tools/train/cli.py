@@ -70,6 +70,7 @@ def _add_stream_options(parser: ArgumentParser) -> None:
         help="when play stops; a last training and match follow",
     )
     add("--start", type=Path, help="the first net, unless the folder has a best.nnue")
+    add("--book", type=Path, help="positions that most games start from")
     add("--nodes", type=COUNT, help="a move in self-play (default 1000)")
     add("--play-seconds", type=AMOUNT, help="self-play time a generation (default 300)")
     add("--window", type=COUNT, help="generations of games to train on (default 12)")

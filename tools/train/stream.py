@@ -30,6 +30,7 @@ POSITIONS_FOR_FULL_RATE = 100_000_000
 class StreamSettings(EngineSettings):
     minutes: float
     start: Path | None = None
+    book: Path | None = None
     nodes: int = 1000
     td_lambda: float = 0.85
     play_seconds: float = 300
@@ -43,7 +44,8 @@ class Games:
 
     def __init__(self, settings: StreamSettings, device: torch.device, seed: int) -> None:
         where = flags(device="gpu") if device.type == "cuda" else []
-        how = [*flags(nodes=settings.nodes, seed=seed), f"--lambda={settings.td_lambda}"]
+        how = flags(nodes=settings.nodes, seed=seed, book=settings.book)
+        how.append(f"--lambda={settings.td_lambda}")
         self._process = subprocess.Popen(
             settings.command("selfplay", "stream", *how, *where),
             stdin=subprocess.PIPE,

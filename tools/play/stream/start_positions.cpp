@@ -110,4 +110,12 @@ void add_likely_moves(Opening& opening, const Rules& chess, int plies, const che
   }
 }
 
+int likely_plies_to_vary(size_t positions) {
+  constexpr size_t kEnough = 2'000'000;
+  constexpr size_t kLikelyMoves = 4;
+  int plies = 0;
+  for (; positions < kEnough; positions *= kLikelyMoves) ++plies;
+  return plies;
+}
+
 }  // namespace foxhound

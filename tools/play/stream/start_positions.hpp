@@ -20,4 +20,7 @@ PackedState random_ending(const Rules& chess, Random& random);
 void add_likely_moves(Opening& opening, const Rules& chess, int plies, const chess::Policy* policy,
                       Random& random);
 
+// How many likely moves turn so many positions into millions, so that few games are played twice.
+int likely_plies_to_vary(size_t positions);
+
 }  // namespace foxhound

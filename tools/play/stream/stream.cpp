@@ -80,6 +80,8 @@ class TrainingStream::Feeder final : public Organiser {
                     .draw_after = 60,
                     .max_plies = 130,
                     .opening_limit = scale * 2 / 3};
+    middle_game_ = adjudicated_;
+    middle_game_.max_plies = 56;
     played_out_ = endings_ = to_the_end;
     played_out_.opening_limit = scale;
   }
@@ -100,6 +102,7 @@ class TrainingStream::Feeder final : public Organiser {
   }
 
   std::optional<GameOrder> next_game() override {
+    if (!settings_.book.empty() && random_.below(6) != 0) return order_from_book();
     const auto percentile = random_.below(100);
     if (percentile < 6) return order_from(random_ending(rules_, random_), 0, 0, endings_);
     const Adjudication& adjudication = random_.below(12) == 0 ? played_out_ : adjudicated_;
@@ -157,6 +160,14 @@ class TrainingStream::Feeder final : public Organiser {
     return order;
   }
 
+  // Most end early, as the opening and the middle game are where a net has most to learn.
+  GameOrder order_from_book() {
+    const std::vector<BookPosition>& book = settings_.book;
+    const PackedState& start = book[random_.below(book.size())].state;
+    const int plies = likely_plies_to_vary(book.size()) + random_.below(2);
+    return order_from(start, 0, plies, random_.below(4) == 0 ? adjudicated_ : middle_game_);
+  }
+
   void flush() {
     static std::mutex output_mutex;
     if (records_.empty()) return;
@@ -172,6 +183,7 @@ class TrainingStream::Feeder final : public Organiser {
   Random random_;
   std::shared_ptr<const Weights> weights_;
   Adjudication adjudicated_;
+  Adjudication middle_game_;
   Adjudication played_out_;
   Adjudication endings_;
   ReplaceableRunner runner_;
@@ -188,6 +200,11 @@ class TrainingStream::Feeder final : public Organiser {
 };
 
 TrainingStream::TrainingStream(StreamSettings settings) : settings_(std::move(settings)) {
+  for (const BookPosition& position : settings_.book) {
+    if (position.state.as<chess::Position>().men() > TrainingRecord::kMostMen)
+      throw InputError(
+          "the book has a position with more than 32 men, which no net can learn from");
+  }
   for (size_t number = 0; number < settings_.runners.size(); ++number)
     feeders_.push_back(std::make_unique<Feeder>(settings_, number));
 }

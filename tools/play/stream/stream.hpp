@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/search/jobs/game_module.hpp"
+#include "tools/play/games/openings.hpp"
 
 namespace foxhound {
 
@@ -16,6 +17,7 @@ struct StreamSettings {
   uint64_t nodes = 400;
   double lambda = 0.85;
   uint64_t seed = 1;
+  std::vector<BookPosition> book;  // If there is one, most games start from it.
   // A thread feeds each, as one cannot keep a whole GPU busy with short searches.
   std::vector<OpenRunner> runners;
   // Takes binary exports, one after another. Calls never overlap.
@@ -30,6 +32,7 @@ struct StreamCounts {
 
 class TrainingStream {
  public:
+  // Throws InputError if a position of the book has too many men to train on.
   explicit TrainingStream(StreamSettings settings);
   ~TrainingStream();
 
