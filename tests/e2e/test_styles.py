@@ -84,7 +84,8 @@ def play_on(engine, board):
 def test_the_weakest_play_can_mate(engine, fen):
     engine.ask("setoption name UCI_Elo value 800")
     board = chess.Board(fen)
-    while not board.is_game_over(claim_draw=True):
+    # Only the defender would claim a draw by a move that it has yet to make.
+    while not (board.is_game_over(claim_draw=board.turn == chess.BLACK) or board.is_repetition()):
         is_weak = board.turn == chess.WHITE
         engine.send(f"setoption name UCI_LimitStrength value {str(is_weak).lower()}")
         if is_weak:
