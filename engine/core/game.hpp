@@ -14,7 +14,8 @@ namespace foxhound {
 
 inline constexpr size_t kMaxStateBytes = 160;
 inline constexpr int kMaxMoves = 362;
-inline constexpr int kMaxSearchedMoves = 320;  // In the games that alpha-beta searches.
+// In the games that alpha-beta searches, with a vector's worth to spare.
+inline constexpr int kMaxSearchedMoves = 320;
 
 struct IgnoreMoves {
   FH_HD void operator()(Move /*move*/) const {}

@@ -12,6 +12,7 @@ struct OneLane {
   // Whether code should keep its own copy of data that it often changes, and write it by once().
   static constexpr bool kIsWarp = false;
   static constexpr int kMostUpdates = 32;
+  static constexpr int kVector = 16;  // Words in the widest vector.
 
   // Every write to memory that is not spread over lanes goes through here.
   template <class Write>
@@ -31,10 +32,20 @@ struct OneLane {
     return most;
   }
 
+  // Runs on to a multiple of kVector, as a loop for the remainder would mispredict.
+  template <class Body>
+  FH_HD static void for_each_in_vectors(int count, Body body) {
+    for (int first = 0; first < count; first += kVector) {
+      FH_ONE_VECTOR
+      for (int i = 0; i < kVector; ++i) body(first + i);
+    }
+  }
+
   // Of at most kMostUpdates values.
   template <class Value>
   FH_HD static int sum_of(int count, Value value) {
     int sum = 0;
+    FH_UNROLL_ON_HOST
     for (int i = 0; i < count; ++i) sum += value(i);
     return sum;
   }

@@ -10,15 +10,20 @@
 #define FH_NO_UNROLL _Pragma("unroll 1")
 #define FH_UNROLL _Pragma("unroll")
 #define FH_UNROLL_TWICE _Pragma("unroll 2")
+#define FH_UNROLL_ON_HOST
 #define FH_INDEPENDENT_STEPS
+#define FH_ONE_VECTOR
 #else
 #define FH_HD inline
 #define FH_COLD inline
 #define FH_NO_UNROLL
 #define FH_UNROLL
 #define FH_UNROLL_TWICE
+#define FH_UNROLL_ON_HOST _Pragma("GCC unroll 8")
 // For a host loop to vectorise, whose arrays the compiler could not tell apart.
 #define FH_INDEPENDENT_STEPS _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+// The same for a short loop, which GCC would otherwise unroll before it could vectorise it.
+#define FH_ONE_VECTOR _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
 // Defines `name()`, a compile-time table that has one copy on the host and one on the device.

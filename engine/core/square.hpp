@@ -25,6 +25,20 @@ FH_HD constexpr Square operator-(Square square, int step) { return Square(index(
 
 FH_HD constexpr Bitboard bit(Square square) { return Bitboard{1} << index(square); }
 FH_HD constexpr bool contains(Bitboard set, Square square) { return (set >> index(square)) & 1; }
+
+// The same test for a loop that runs in vectors, where whole words would take twice as many.
+struct HalvedBitboard {
+  uint32_t low;
+  uint32_t high;
+
+  FH_HD explicit HalvedBitboard(Bitboard set)
+      : low(static_cast<uint32_t>(set)), high(static_cast<uint32_t>(set >> 32)) {}
+};
+
+FH_HD bool contains(HalvedBitboard set, Square square) {
+  return (((index(square) & 32) != 0 ? set.high : set.low) >> (index(square) & 31) & 1) != 0;
+}
+
 FH_HD Square first_square(Bitboard set) { return Square(lowest_bit(set)); }
 
 FH_HD Square take_first_square(Bitboard& set) {

@@ -55,10 +55,19 @@ class MovePriors {
       unit = clamped<int16_t>(unit, -Policy::kActivationOne, Policy::kActivationOne);
   }
 
+  // A move's two rows in one word, which can be found for many moves at once.
+  uint32_t rows_of(Move move, MoveFacts facts, Pressure pressure) const {
+    return view_.leaving(move, facts, pressure) << 16 | view_.entering(facts, pressure);
+  }
+
   int logit(Move move, MoveFacts facts, Pressure pressure) const {
+    return logit(rows_of(move, facts, pressure));
+  }
+
+  int logit(uint32_t rows) const {
     if (policy_ == nullptr) return 0;
-    const int8_t* leaving = policy_->leaving[view_.leaving(move, facts, pressure)];
-    const int8_t* entering = policy_->entering[view_.entering(facts, pressure)];
+    const int8_t* leaving = policy_->leaving[rows >> 16];
+    const int8_t* entering = policy_->entering[rows & 0xFFFF];
     int sum = 0;
     for (int i = 0; i < Policy::kUnits; ++i)
       sum += static_cast<int8_t>(leaving[i] + entering[i]) * units_[i];

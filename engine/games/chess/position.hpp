@@ -88,6 +88,21 @@ class Position {
     return checks_directly(piece_on(from_of(move)), to_of(move), king(~side()), occupied());
   }
 
+  // The same for many moves, by their slots.
+  struct CheckSquares {
+    Bitboard by_type[6];
+
+    FH_HD bool has(uint32_t slot) const { return contains(by_type[slot / 128], Square(slot % 64)); }
+  };
+
+  FH_HD CheckSquares check_squares() const {
+    const Square target = king(~side());
+    const Bitboard diagonal = slider_attacks(kBishop, target, occupied());
+    const Bitboard straight = slider_attacks(kRook, target, occupied());
+    return {{reach(piece_of(~side(), kPawn), target), reach(kKnight, target), diagonal, straight,
+             diagonal | straight, reach(kKing, target)}};
+  }
+
   // No capture or pawn move has been made since `earlier`.
   FH_HD bool can_return_to(const Position& earlier) const {
     return is_one_move_from(earlier.occupied(), earlier.key(), occupied(), key(), rights_,
@@ -122,7 +137,8 @@ class Position {
     return attacked;
   }
 
-  FH_HD static Pressure pressure(Move move, MoveFacts facts, Bitboard threats) {
+  template <class Squares>
+  FH_HD static Pressure pressure(Move move, MoveFacts facts, Squares threats) {
     const int leaves = contains(threats, from_of(move)) ? 1 : 0;
     const int enters = contains(threats, to_of(move)) ? 1 : 0;
     const int weight = 0x042110 >> 4 * (facts.slot / 128) & 15;  // By the mover's type.

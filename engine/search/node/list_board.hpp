@@ -57,8 +57,9 @@ class ListBoard {
     }
   }
 
-  // If the evaluator has a policy: an object whose `logit(move, facts, pressure)` is the logarithm
-  // of a quiet move's chance to be the best, in about 4096ths, with zero for a usual move.
+  // If the evaluator has a policy: an object whose `logit(rows_of(move, facts, pressure))` is the
+  // logarithm of a quiet move's chance to be the best, in about 4096ths, with zero for a usual
+  // move.
   FH_HD auto priors() const requires requires(const Evaluator evaluator, const G state) {
     evaluator.priors(state);
   }
@@ -96,6 +97,7 @@ class ListBoard {
   FH_HD Move forced_move() const { return state_->forced_move(); }
   FH_HD uint64_t structure_keys() const { return state_->structure_keys(); }
   FH_HD bool gives_check(Move move) const { return state_->gives_check(move); }
+  FH_HD auto check_squares() const { return state_->check_squares(); }
   FH_HD bool can_return_to(int plies_up) const { return state_->can_return_to(state_[-plies_up]); }
 
  protected:
