@@ -1,7 +1,9 @@
 """`selfplay policy`, which teaches a net its move priors."""
 
 import json
+import struct
 import subprocess
+import zlib
 
 import pytest
 from engine_process import BINARY
@@ -14,20 +16,47 @@ def train(output, *flags):
     return subprocess.run(command, capture_output=True, text=True)
 
 
+def without_policy(net):
+    body = net[28 : -POLICY_BYTES - 32]
+    return net[:8] + struct.pack("<I", 2) + net[12:24] + struct.pack("<I", zlib.crc32(body)) + body
+
+
 def test_it_learns_to_foresee_moves_and_keeps_the_evaluation(tmp_path):
-    report = json.loads(train(tmp_path / "first", "--games=60", "--nodes=200").stdout)
-    assert report["nats_gained"] > 0.15
-    assert report["ranked_first"] > 0.1
-    train(tmp_path / "second", "--games=2", f"--eval-file={tmp_path / 'first'}")
-    first, second = ((tmp_path / name).read_bytes() for name in ("first", "second"))
-    assert first[28:-POLICY_BYTES] == second[28:-POLICY_BYTES]
-    assert first[-POLICY_BYTES:] != second[-POLICY_BYTES:]
+    train(tmp_path / "built-in", "--games=1")
+    plain = without_policy((tmp_path / "built-in").read_bytes())
+    (tmp_path / "plain").write_bytes(plain)
+    how = f"--eval-file={tmp_path / 'plain'}", "--nodes=200"
+    untaught = json.loads(train(tmp_path / "out", *how, "--games=1").stdout)
+    taught = json.loads(train(tmp_path / "out", *how, "--games=300").stdout)
+    assert abs(untaught["nats_gained"]) < 0.1
+    assert taught["nats_gained"] > 0.2
+    assert taught["ranked_first"] > 0.1
+    assert without_policy((tmp_path / "out").read_bytes()) == plain
 
 
-def test_the_result_depends_on_neither_the_threads_nor_the_old_policy(tmp_path):
+def test_it_goes_on_from_the_policy_that_the_net_has(tmp_path):
+    assert json.loads(train(tmp_path / "out", "--games=60").stdout)["nats_gained"] > 0.5
+
+
+def test_most_games_start_from_the_book(tmp_path):
+    book = tmp_path / "book.epd"
+    book.write_text("7k/8/8/8/8/8/8/R3K3 w - - 96 80\n")
+    usual = json.loads(train(tmp_path / "out", "--games=40").stdout)
+    short = json.loads(train(tmp_path / "out", "--games=40", f"--book={book}").stdout)
+    assert 0 < short["examples"] < usual["examples"] / 3
+
+
+def test_the_book_is_never_written_over(tmp_path):
+    book = tmp_path / "book.epd"
+    book.write_text("8/8/8/3k4/8/8/8/3KR3 w - -\n")
+    assert train(book, "--games=1", f"--book={book}").returncode == 2
+    assert book.read_text() == "8/8/8/3k4/8/8/8/3KR3 w - -\n"
+
+
+def test_the_result_does_not_depend_on_the_threads(tmp_path):
     how = "--games=40", "--nodes=100"
     train(tmp_path / "one", *how, "--threads=1")
-    train(tmp_path / "three", *how, "--threads=3", f"--eval-file={tmp_path / 'one'}")
+    train(tmp_path / "three", *how, "--threads=3")
     assert (tmp_path / "one").read_bytes() == (tmp_path / "three").read_bytes()
 
 

@@ -6,7 +6,6 @@
 #include "engine/search/jobs/run_job.hpp"
 #include "eval/registry/catalog.hpp"
 #include "tools/play/games/game_loop.hpp"
-#include "tools/play/games/openings.hpp"
 #include "tools/play/stream/start_positions.hpp"
 
 namespace foxhound {
@@ -24,13 +23,10 @@ class ExamplePlayer final : public MoveListener {
     links_.listened_depth = Depth::kZero;
   }
 
-  std::vector<PolicyExample> play(uint64_t seed) {
-    constexpr Adjudication kAdjudication{.win_plies = 4, .win_score = 400, .max_plies = 160};
+  std::vector<PolicyExample> play(uint64_t seed, std::span<const BookPosition> book) {
+    constexpr Adjudication kAdjudication{.win_plies = 4, .win_score = 400, .max_plies = 100};
     random_ = Random(seed);
-    const Rules& rules = chess_.rules();
-    const PackedState start =
-        random_.below(8) == 0 ? random_chess960_start(rules, random_) : rules.start();
-    LiveGame game(rules, kAdjudication, 0, Openings(rules, {{start}}, 5, random_.next()).at(0));
+    LiveGame game(chess_.rules(), kAdjudication, 0, draw_opening(book));
     const PrivateSizes sizes = PrivateSizes::of(player_);
     table_.reset(sizes.buckets);
     counters_.assign(History::counters_for(sizes.continuation), 0);
@@ -49,6 +45,16 @@ class ExamplePlayer final : public MoveListener {
   }
 
  private:
+  Opening draw_opening(std::span<const BookPosition> book) {
+    const Rules& rules = chess_.rules();
+    const auto after = [&](const PackedState& start, int random_plies) {
+      return Openings(rules, {{start}}, random_plies, random_.next()).at(0);
+    };
+    if (random_.below(8) == 0) return after(random_chess960_start(rules, random_), 5);
+    return book.empty() ? after(rules.start(), 5)
+                        : after(book[random_.below(book.size())].state, 1);
+  }
+
   JobResult search(const Job& job) {
     root_ = job.state.as<chess::Position>();
     table_.next_generation();
@@ -77,7 +83,7 @@ std::vector<PolicyExample> play_for_examples(const Profile& profile, const Polic
     thread = std::async(std::launch::async, [&] {
       const auto player = std::make_unique<ExamplePlayer>(profile, games.nodes);
       for (uint64_t game = next++; game < games.count; game = next++)
-        by_game[game] = player->play(mix_bits(mix_bits(games.seed) + game));
+        by_game[game] = player->play(mix_bits(mix_bits(games.seed) + game), games.book);
     });
   }
   for (auto& thread : threads) thread.get();

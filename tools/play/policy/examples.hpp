@@ -1,10 +1,12 @@
 // What the policy learns from: quiet moves that succeeded inside Foxhound's own searches.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "engine/games/chess/chess.hpp"
 #include "engine/search/node/profile.hpp"
+#include "tools/play/games/openings.hpp"
 
 namespace foxhound {
 
@@ -18,6 +20,7 @@ struct PolicyGames {
   uint64_t nodes;  // A move.
   uint64_t seed;
   int threads;
+  std::span<const BookPosition> book;  // If there is one, most games start from it.
 };
 
 // Shuffled, and the same with any number of threads.

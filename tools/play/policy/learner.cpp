@@ -38,9 +38,26 @@ void quantise(const Rows& rows, int one, Number (&target)[Policy::kRows][Policy:
   }
 }
 
+template <class Number, class Rows>
+void dequantise(const Number (&source)[Policy::kRows][Policy::kUnits], int one, Rows& rows) {
+  for (int row = 0; row < Policy::kRows; ++row) {
+    std::ranges::transform(source[row], rows[row].begin(), [&](Number weight) {
+      return static_cast<float>(weight) / static_cast<float>(one);
+    });
+  }
+}
+
 }  // namespace
 
-PolicyLearner::PolicyLearner(uint64_t seed) {
+// A game's examples are much alike, so higher rates learn the last games by heart.
+PolicyLearner::PolicyLearner(const Policy* start, uint64_t seed)
+    : rate_(start != nullptr ? 0.004F : 0.01F) {
+  if (start != nullptr) {
+    dequantise(start->men, Policy::kActivationOne, men_);
+    dequantise(start->leaving, Policy::kMoveWeightOne, leaving_);
+    dequantise(start->entering, Policy::kMoveWeightOne, entering_);
+    return;
+  }
   Random random(seed);
   const auto within = [&](float limit) {
     return limit * (static_cast<float>(random.below(2001)) / 1000 - 1);
@@ -50,11 +67,10 @@ PolicyLearner::PolicyLearner(uint64_t seed) {
 }
 
 PolicyScore PolicyLearner::learn(std::span<const PolicyExample> examples, float pace) {
-  constexpr float kRate = 0.02F;
   PolicyScore score;
   with_isa(selected_isa(), [&](auto isa) {
     CompiledFor<isa.value>::call([&] {
-      for (const PolicyExample& example : examples) learn_from(example, kRate * pace, score);
+      for (const PolicyExample& example : examples) learn_from(example, rate_ * pace, score);
     });
   });
   for (Rows* rows : {&leaving_, &entering_}) {
@@ -72,7 +88,7 @@ inline void PolicyLearner::learn_from(const PolicyExample& example, float rate,
   constexpr float kLogOfTotal = 4;
   constexpr float kPullOnTotal = 0.1F;
   // Of the learning rate, as all of a position's men move a unit together.
-  constexpr float kShareForMen = 0.3F;
+  constexpr float kShareForMen = 0.1F;
   struct Choice {
     Row* leaving;
     Row* entering;

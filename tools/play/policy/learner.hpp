@@ -19,7 +19,8 @@ struct PolicyScore {
 
 class PolicyLearner {
  public:
-  explicit PolicyLearner(uint64_t seed);
+  // Goes on from `start`, or if that is null from random weights.
+  PolicyLearner(const chess::Policy* start, uint64_t seed);
 
   // `pace` scales the learning rate, from 1 at first to nearly 0 at last.
   PolicyScore learn(std::span<const PolicyExample> examples, float pace);
@@ -31,6 +32,7 @@ class PolicyLearner {
 
   void learn_from(const PolicyExample& example, float rate, PolicyScore& score);
 
+  float rate_;
   Rows men_ = Rows(chess::Policy::kRows);
   Rows leaving_ = Rows(chess::Policy::kRows);
   Rows entering_ = Rows(chess::Policy::kRows);

@@ -1,4 +1,4 @@
-// Gives a net a new policy, from games that it plays meanwhile.
+// Trains a net's policy on games that it plays meanwhile.
 #pragma once
 
 #include <functional>
@@ -10,6 +10,7 @@ namespace foxhound {
 
 struct PolicyTraining {
   std::string eval_file;
+  std::string book_file;
   std::string output;
   PolicyGames games;
   std::function<void(uint64_t games_learnt)> show_progress;
@@ -17,7 +18,7 @@ struct PolicyTraining {
 
 struct PolicyReport {
   uint64_t examples = 0;
-  PolicyScore last_round;
+  PolicyScore last_round;  // Before any of it was learnt from.
 };
 
 // Throws InputError.
