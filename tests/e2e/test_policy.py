@@ -40,9 +40,9 @@ def test_it_goes_on_from_the_policy_that_the_net_has(tmp_path):
 
 def test_most_games_start_from_the_book(tmp_path):
     book = tmp_path / "book.epd"
-    book.write_text("7k/8/8/8/8/8/8/R3K3 w - - 96 80\n")
-    usual = json.loads(train(tmp_path / "out", "--games=40").stdout)
-    short = json.loads(train(tmp_path / "out", "--games=40", f"--book={book}").stdout)
+    book.write_text("7k/8/8/8/8/8/8/R3K3 w - - 98 80\n")
+    usual = json.loads(train(tmp_path / "out", "--games=120").stdout)
+    short = json.loads(train(tmp_path / "out", "--games=120", f"--book={book}").stdout)
     assert 0 < short["examples"] < usual["examples"] / 3
 
 
