@@ -109,14 +109,6 @@ concept HasChecks = requires(const G state, Move move) {
   { state.gives_check(move) } -> std::same_as<bool>;
 };
 
-// Men differ in worth, and are captured where they stand. `last` is the move just played: it
-// menaces if its man now attacks a greater one.
-template <class G>
-concept HasExchanges = requires(const G state, Move move, Move last) {
-  { state.is_menaced_by(last) } -> std::same_as<bool>;
-  { G::recaptures(move, last) } -> std::same_as<bool>;
-};
-
 // The game can tell whether the side to move could repeat an earlier position at once.
 template <class G>
 concept ForeseesRepetition = requires(const G state) {

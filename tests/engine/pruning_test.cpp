@@ -226,26 +226,13 @@ TEST(Pruning, LaterMovesAreReducedMoreAndAReducedSuccessIsSearchedAgain) {
   EXPECT_GT(reduced[1] / moves[1], reduced[0] / moves[0]);
 }
 
-TEST(Pruning, OnlyANodeWithoutATableMoveStartsShallower) {
+TEST(Pruning, OnlyANodeWithoutATableMoveReducesItself) {
   const auto is_reduced = [](const Node& node) {
     return node.ends_in(Phase::kMain) && node.given.reduction() == 0 &&
-           node.children.front().phase == Phase::kMain &&
-           node.children.front().parent_depth < node.given.depth;
+           node.searched_depth() < node.given.depth;
   };
   EXPECT_EQ(NODES_WHERE(is_reduced(node) && node.left.entry.move() != Move::kNone), 0);
   EXPECT_TRUE(NODES_WHERE(is_reduced(node)) > 0 || kUsualTunables.iir_depth > 10);
-}
-
-TEST(Pruning, AMoveLoopLosesDepthOnlyAfterAlphaRisesAndNeverAtTheRoot) {
-  const auto loses_depth = [](const Node& node) {
-    return std::ranges::adjacent_find(node.children, [](const Child& one, const Child& next) {
-             return one.phase == Phase::kMain && one.move != Move::kNull &&
-                    next.parent_depth < one.parent_depth;
-           }) != node.children.end();
-  };
-  EXPECT_GT(NODES_WHERE(loses_depth(node)), 0);
-  EXPECT_EQ(NODES_WHERE(loses_depth(node) && (node.ply == 0 || !node.is_pv())), 0);
-  EXPECT_EQ(NODES_WHERE(loses_depth(node) && node.left.best_move == Move::kNone), 0);
 }
 
 TEST(Pruning, NoMoveIsSkippedAtTheRootOrBeforeAMateIsClaimed) {
@@ -331,17 +318,6 @@ TEST(Pruning, QuiescenceEvadesChecksAndTakesWhatMatters) {
   EXPECT_EQ(NODES_WHERE(node.ends_in(Phase::kQuiescence) && !node.position.in_check() &&
                         loses_a_piece(node)),
             0);
-}
-
-TEST(Pruning, QuiescenceRecapturesHoweverFarItIsBelowAlpha) {
-  const auto recaptures_in_vain = [](const Node& node) {
-    return node.ends_in(Phase::kQuiescence) && !node.position.in_check() && node.lead() < -1000 &&
-           has_child(node, [&](Child child) {
-             return !node.position.gives_check(child.move) &&
-                    !node.position.exchange_gains(child.move, 150);
-           });
-  };
-  EXPECT_GT(NODES_WHERE(recaptures_in_vain(node)), 0);
 }
 
 TEST(Pruning, OnlyASingularMoveIsExtendedAndOnlyOneAboveBetaMakesAMultiCut) {

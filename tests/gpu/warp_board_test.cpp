@@ -87,18 +87,6 @@ void expect_same_position(const ChessBoard& board, const chess::Position& positi
   }
 }
 
-bool attacks_a_greater_man(const chess::Position& position, Square from) {
-  using namespace chess;
-  constexpr int kWorth[] = {1, 3, 3, 5, 9};
-  const Piece attacker = position.piece_on(from);
-  if (attacker == Piece::kNone || type_of(attacker) == kKing) return false;
-  const Bitboard attacked = attacks(attacker, from, position.occupied());
-  return std::ranges::any_of(std::array{kKnight, kBishop, kRook, kQueen}, [&](PieceType prey) {
-    return kWorth[prey] > kWorth[type_of(attacker)] &&
-           (attacked & position.pieces(position.side(), prey)) != 0;
-  });
-}
-
 void expect_same_priors(const gpu::chess_lanes::WarpPriors& on_warp,
                         const chess::MovePriors& on_cpu, const chess::Position& position) {
   for (const Move move : rule_moves<MoveSet::kQuiet>(position)) {
@@ -142,10 +130,6 @@ TEST(WarpBoard, AgreesWithTheRulesAndTheEvaluationsAlongRandomGames) {
                               : moves[random.below(moves.size())];
         board.push(move);
         position.play(move);
-        if (move == Move::kNull) continue;
-        const bool menaces = attacks_a_greater_man(position, chess::to_of(move));
-        ASSERT_EQ(position.is_menaced_by(move), menaces);
-        ASSERT_EQ(board.is_menaced_by(move), menaces);
       }
     }
   }

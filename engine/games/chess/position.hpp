@@ -122,17 +122,6 @@ class Position {
            key_of(piece_on(to), to);
   }
 
-  FH_HD bool is_menaced_by(Move last) const {
-    const Piece attacker = piece_on(to_of(last));
-    const int least = least_prey(type_of(attacker));
-    if (least > kQueen) return false;
-    const Bitboard prey = pieces(kQueen) | (least <= kRook ? pieces(kRook) : 0) |
-                          (least <= kKnight ? pieces(kKnight) | pieces(kBishop) : 0);
-    return (attacks(attacker, to_of(last), occupied()) & prey & pieces(side())) != 0;
-  }
-
-  FH_HD static bool recaptures(Move move, Move last) { return to_of(move) == to_of(last); }
-
   // The squares that the opponent attacks, seeing through the king.
   FH_HD Bitboard threats() const {
     const Side them = ~side();

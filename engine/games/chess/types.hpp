@@ -77,11 +77,6 @@ FH_HD constexpr MoveFacts facts_of(Move move, Piece mover, Piece on_target) {
           is_normal ? captured != kNoType : queens || kind == MoveKind::kEnPassant};
 }
 
-// The least type that is worth more. Those from it up to the queen are the attacker's prey.
-FH_HD constexpr int least_prey(PieceType attacker) {
-  return attacker == kKnight ? int{kRook} : attacker + 1;
-}
-
 // What exchanges count a piece as. The king and an empty square are worth nothing.
 FH_HD constexpr int exchange_value(PieceType type) {
   return static_cast<int>(0x095331U >> (4 * type) & 15) * 100;

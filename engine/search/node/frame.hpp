@@ -39,9 +39,6 @@ struct alignas(16) Frame {
     kTableMoveIsNoisy = 1024,
     kIsVerifying = 2048,  // At or below a null move's verification, where none may pass.
     kHasTopMerit = 4096,
-    kIsMenaced = 8192,
-    kIsVerySingular = 16384,  // The table move earned a double extension.
-    kJustRaisedAlpha = 32768,
   };
   // Above the flags stand the plies by which the move to here was reduced.
   static constexpr int kReductionShift = 24;

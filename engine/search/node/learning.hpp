@@ -77,7 +77,6 @@ FH_HD void learn_from_best_move(Walk& walk, History history, Tuned tuned) {
   // A first move that succeeds at a glance teaches little.
   if (node.tried_count == 1 && plies(node.depth) <= 2)
     bonus = bonus * tuned.history_easy_share() / 64;
-  bonus += (lesser(node.tried_count, 9) - 1) * tuned.history_bonus_tried();
   const int malus = lesser(tuned.history_malus_slope() * depth - tuned.history_malus_offset(),
                            tuned.history_malus_limit());
   const Move killer = node.best_move;
@@ -94,10 +93,8 @@ FH_HD void learn_from_best_move(Walk& walk, History history, Tuned tuned) {
         [&](int column, int value) {
           const int change = column == best.column(table) ? bonus : -malus;
           const bool is_noisy = table == 0 && History::is_noisy_counter(column);
-          const int share = is_noisy     ? tuned.history_noisy_share()
-                            : table == 0 ? 64
-                                         : tuned.history_context_share();
-          return History::nudged(value, change * share / 64);
+          return History::nudged(value,
+                                 is_noisy ? change * tuned.history_noisy_share() / 64 : change);
         });
   }
 }

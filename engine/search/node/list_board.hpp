@@ -97,7 +97,6 @@ class ListBoard {
   FH_HD Move forced_move() const { return state_->forced_move(); }
   FH_HD uint64_t structure_keys() const { return state_->structure_keys(); }
   FH_HD bool gives_check(Move move) const { return state_->gives_check(move); }
-  FH_HD bool is_menaced_by(Move last) const { return state_->is_menaced_by(last); }
   FH_HD auto check_squares() const { return state_->check_squares(); }
   FH_HD bool can_return_to(int plies_up) const { return state_->can_return_to(state_[-plies_up]); }
 

@@ -52,21 +52,11 @@ class MoveFilter {
     return false;
   }
 
-  FH_HD bool recaptures([[maybe_unused]] Move move) {
-    if constexpr (HasExchanges<G>) {
-      const Frame& parent = walk_.above(1);
-      return parent.slot >= kMoveSlots && parent.slot != History::kNoSlot &&
-             G::recaptures(move, parent.move);
-    }
-    return false;
-  }
-
   // These two give what the move must gain in its exchange. Until some move avoids a loss they
   // prune none, as that could make a false mate.
   FH_HD int qsearch_threshold(RankedMove ranked, const MoveFacts& facts) {
     Frame& node = this->node();
     if (is_proven_loss(node.best)) return selectivity::kAnyExchange;
-    if (facts.noisy && !node.has(Frame::kInCheck) && recaptures(ranked.move())) return 0;
     if (ranked.band() == RankedMove::kQuiet || node.move_count >= tuned_.qsearch_moves()) {
       node.set(Frame::kPickerIsDone, true);
       return kNoExchange;

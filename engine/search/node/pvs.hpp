@@ -192,7 +192,6 @@ class Pvs {
     node.set(
         Frame::kImproving,
         node.static_eval > (before != -Score::kInfinite ? before : walk_.above(4).static_eval));
-    node.set(Frame::kIsMenaced, walk_.is_menaced());
     learn_from_static_eval(walk_, history_, tuned_);
     node.depth = node.depth + selectivity::hindsight(node, walk_.above(1), tuned_);
     if (node.has(Frame::kPv) || walk_.ply() == 0 || is_proven(node.window.beta)) return Step::kOpen;
@@ -280,7 +279,7 @@ class Pvs {
       return Step::kStartLoop;
     if (rarely(selectivity::tries_singular(node, tuned_))) {
       return start_trial(Phase::kSingular, selectivity::singular_beta(node, tuned_),
-                         Depth(plies(node.depth) / 2 - 1));
+                         Depth((plies(node.depth) - 1) / 2));
     }
     extension_ = selectivity::shallow_singular_extension(node, tuned_);
     return Step::kStartLoop;
@@ -318,11 +317,6 @@ class Pvs {
     if (has_cut && node.best >= window.beta && !is_proven(node.best) && !node.has(Frame::kPv))
       return leave_with(node.best);
     extension_ = selectivity::singular_extension(node, node.best, target, tuned_);
-    node.set(Frame::kIsVerySingular, extension_ > 1);
-    if (selectivity::shares_extension(node)) {
-      node.depth = node.depth + 1;
-      --extension_;
-    }
     return Step::kStartLoop;
   }
 
@@ -345,11 +339,6 @@ class Pvs {
   // Finds the next move that is worth a search.
   FH_HD Step next_move() {
     Frame& node = this->node();
-    // Doing this where alpha rises would make a warp spill registers.
-    if (rarely(node.has(Frame::kJustRaisedAlpha))) {
-      node.set(Frame::kJustRaisedAlpha, false);
-      if (prunes() && walk_.ply() > 0) node.depth = selectivity::depth_after_raising_alpha(node);
-    }
     FH_NO_UNROLL
     while (!node.has(Frame::kPickerIsDone)) {
       const bool is_table_move = node.has(Frame::kTableMoveIsNext);
@@ -503,7 +492,6 @@ class Pvs {
     if (rarely(searches_pv() || walk_.ply() == 0)) walk_.extend_line(score, searches_pv());
     if (score >= node.window.beta) return Step::kClose;
     node.window.alpha = score;
-    node.set(Frame::kJustRaisedAlpha, true);
     return Step::kNextMove;
   }
 

@@ -22,10 +22,6 @@ FH_HD int compressed(int evaluation, Tuned tuned) {
 
 FH_HD bool has_evaluation(const Frame& node) { return node.static_eval != -Score::kInfinite; }
 
-FH_HD int deficit_of(const Frame& node) {
-  return has_evaluation(node) ? node.window.alpha - node.static_eval : 0;
-}
-
 // The further an evaluation is from level, the more it errs.
 FH_HD int widened(int margin, const Frame& node, Tuned tuned) {
   const int imbalance = lesser(magnitude(points(node.static_eval)), 300) - 90;
@@ -55,8 +51,7 @@ FH_HD bool rfp_cuts(const Frame& node, const Frame& parent, Score estimate, int 
   const int margin = depth * tuned.rfp_margin() + depth * depth * tuned.rfp_square() / 16 -
                      (node.has(Frame::kImproving) ? tuned.rfp_improving() : 0) +
                      magnitude(correction) * tuned.rfp_correction() / 64 +
-                     (node.has(Frame::kWasPv) ? tuned.rfp_was_pv() : 0) +
-                     (node.has(Frame::kIsMenaced) ? tuned.rfp_menace() : 0) -
+                     (node.has(Frame::kWasPv) ? tuned.rfp_was_pv() : 0) -
                      (node.entry.exists() ? 0 : tuned.rfp_no_entry()) -
                      last_gain * tuned.rfp_last_gain() / 32;
   // An entry that is much too shallow may lift the evaluation only a little.
@@ -79,11 +74,10 @@ FH_HD bool razors(const Frame& node, Score estimate, Tuned tuned) {
 
 // Null-move pruning.
 FH_HD bool tries_nmp(const Frame& node, Score estimate, Tuned tuned) {
-  const int margin = tuned.nmp_margin() - tuned.nmp_margin_slope() * plies(node.depth) +
-                     (node.has(Frame::kIsMenaced) ? tuned.nmp_menace() : 0);
   return plies(node.depth) >= tuned.nmp_depth() && estimate >= node.window.beta &&
          !node.has(Frame::kIsVerifying) && node.has(Frame::kCutNode) &&
-         node.static_eval >= node.window.beta + margin;
+         node.static_eval >=
+             node.window.beta - tuned.nmp_margin_slope() * plies(node.depth) + tuned.nmp_margin();
 }
 
 FH_HD Depth nmp_depth(const Frame& node, Score estimate, Tuned tuned) {
@@ -123,14 +117,7 @@ FH_HD int singular_extension(const Frame& node, Score others, Score target, Tune
     return 1 + (lead > tuned.double_extension_margin() ? 1 : 0) +
            (lead > tuned.triple_extension_margin() && !node.has(Frame::kTableMoveIsNoisy) ? 1 : 0);
   }
-  if (node.entry.score() >= node.window.beta) return -3;
-  return node.has(Frame::kCutNode) ? -2 : 0;
-}
-
-// Whether the whole node takes a ply of its table move's double extension.
-FH_HD bool shares_extension(const Frame& node) {
-  constexpr int kDeep = 12;
-  return node.has(Frame::kIsVerySingular) && !node.has(Frame::kPv) && plies(node.depth) < kDeep;
+  return node.entry.score() >= node.window.beta || node.has(Frame::kCutNode) ? -2 : 0;
 }
 
 // Too shallow for that test, a move that lifts a poor evaluation over beta counts as singular.
@@ -176,15 +163,14 @@ FH_HD int lmr(const Frame& node, Candidate move, bool enters_threat, int correct
     reduction += move.lag * tuned.lmr_lag() / kPlyFraction - tuned.lmr_quiet();
     // A move that enters a threat and yet passes its exchange is seldom idle.
     if (enters_threat) reduction -= tuned.lmr_into_threat();
-    reduction += clamped(deficit_of(node), -64, 96) * tuned.lmr_deficit();
+    const int deficit = has_evaluation(node) ? node.window.alpha - node.static_eval : 0;
+    reduction += clamped(deficit, -64, 96) * tuned.lmr_deficit();
   } else {
     reduction -= move.band == RankedMove::kNoisy ? tuned.lmr_noisy() : tuned.lmr_bad_noisy();
   }
   if (move.gives_check) reduction -= tuned.lmr_gives_check();
   if (node.has(Frame::kCutNode)) reduction += tuned.lmr_cut_node();
-  if (node.has(Frame::kWasPv))
-    reduction -= tuned.lmr_was_pv() + (node.has(Frame::kCutNode) ? tuned.lmr_was_pv_cut() : 0);
-  if (node.has(Frame::kIsVerySingular)) reduction += tuned.lmr_singular();
+  if (node.has(Frame::kWasPv)) reduction -= tuned.lmr_was_pv();
   if (node.has(Frame::kPv)) reduction -= tuned.lmr_pv();
   if (node.has(Frame::kInCheck)) reduction -= tuned.lmr_in_check();
   if (node.has(Frame::kTableMoveIsNoisy)) reduction += tuned.lmr_table_move_noisy();
@@ -204,11 +190,8 @@ FH_HD bool lmp_prunes(const Frame& node, Candidate move, Tuned tuned) {
   const int enough = node.has(Frame::kImproving)
                          ? tuned.lmp_improving_base() + tuned.lmp_improving_slope() * square
                          : tuned.lmp_base() + tuned.lmp_slope() * square;
-  const int by_deficit =
-      enough * clamped(deficit_of(node), -100, 100) / 128 * tuned.lmp_deficit() / 64;
   return node.move_count * 64 >=
-         enough - by_deficit +
-             (move.history * tuned.lmp_history() - move.lag * tuned.lmp_lag()) / 1024;
+         enough + (move.history * tuned.lmp_history() - move.lag * tuned.lmp_lag()) / 1024;
 }
 
 // How far a quiet move might lift the evaluation.
@@ -218,8 +201,7 @@ FH_HD int futility_margin(const Frame& node, Candidate move, Tuned tuned) {
   const int by_merit = move.history * tuned.futility_history() - move.lag * tuned.futility_lag();
   return tuned.futility_base() + tuned.futility_margin() * move.reduced_depth(node) +
          by_merit / History::kLimit - lesser(node.move_count, 8) * tuned.futility_count() +
-         (node.entry.exists() ? by_table : 0) -
-         (node.has(Frame::kIsMenaced) ? tuned.futility_menace() : 0);
+         (node.entry.exists() ? by_table : 0);
 }
 
 // Late-move, history and futility pruning: whether this quiet move and all after it can be left
@@ -255,11 +237,8 @@ inline constexpr int kAnyExchange = -100000;
 // Static exchange pruning: the least that a move must gain to be searched.
 FH_HD int see_threshold(const Frame& node, Candidate move, Tuned tuned) {
   if (move.is_quiet()) {
-    const int stake =
-        tuned.see_quiet_margin() * move.reduced_depth(node) * move.reduced_depth(node) +
-        move.history * tuned.see_quiet_history() / kPlyFraction +
-        (move.gives_check ? tuned.see_check_margin() * plies(node.depth) : 0);
-    return -greater(stake, 0);
+    return -tuned.see_quiet_margin() * move.reduced_depth(node) * move.reduced_depth(node) -
+           (move.gives_check ? tuned.see_check_margin() * plies(node.depth) : 0);
   }
   return -tuned.see_noisy_margin() * plies(node.depth) -
          move.history * tuned.see_noisy_history() / kPlyFraction;
@@ -273,14 +252,6 @@ FH_HD int qsearch_threshold(const Frame& node, int history, Tuned tuned) {
       node.window.alpha - node.static_eval - tuned.qsearch_futility_margin() - credit;
   if (node.has(Frame::kInCheck) || deficit < 0) return -credit;
   return 1 + deficit * tuned.qsearch_futility_slope() / 64;
-}
-
-// Once a move has raised alpha, the others are unlikely to do better.
-FH_HD Depth depth_after_raising_alpha(const Frame& node) {
-  constexpr int kDeep = 14;
-  return plies(node.depth) > 2 && plies(node.depth) < kDeep && !is_proven(node.best)
-             ? node.depth - 1
-             : node.depth;
 }
 
 // A reduced move that beat the best so far by much earns a ply, and one that barely did loses one.

@@ -12,135 +12,126 @@ namespace foxhound {
 // leaves those with none alone. Reductions are in 1/1024 of a ply.
 #define FH_TUNABLES(X)                             \
   X(aspiration_window, 8, 2, 30, 1)                \
-  X(policy_weight, 42, 0, 250, 8)                  \
+  X(policy_weight, 36, 0, 250, 8)                  \
   X(hopeful_history, 7000, 0, 32000, 2500)         \
-  X(lag_limit, 17236, 8000, 32000, 3000)           \
-  X(threat_relief, 800, 0, 6000, 400)              \
-  X(killer_bonus, 13537, 0, 32000, 2500)           \
-  X(check_bonus, 13148, 0, 24000, 1500)            \
-  X(noisy_prize_weight, 15769, 2000, 20000, 1500)  \
-  X(history_pawns, 8, 0, 32, 2)                    \
+  X(lag_limit, 18068, 8000, 32000, 3000)           \
+  X(threat_relief, 654, 0, 6000, 400)              \
+  X(killer_bonus, 13224, 0, 32000, 2500)           \
+  X(check_bonus, 12960, 0, 24000, 1500)            \
+  X(noisy_prize_weight, 14920, 2000, 20000, 1500)  \
+  X(history_pawns, 9, 0, 32, 2)                    \
   X(history_one_ply_up, 20, 0, 32, 2)              \
-  X(history_two_plies_up, 15, 0, 32, 2)            \
-  X(history_four_plies_up, 6, 0, 32, 2)            \
-  X(history_bonus_slope, 358, 60, 700, 35)         \
-  X(history_bonus_offset, 0, -200, 250, 35)        \
-  X(history_bonus_limit, 2154, 500, 5000, 250)     \
-  X(history_bonus_margin, 23, 0, 200, 10)          \
-  X(history_bonus_tried, 40, 0, 150, 24)           \
-  X(history_easy_share, 9, 0, 64, 16)              \
-  X(history_noisy_share, 91, 16, 160, 12)          \
-  X(history_context_share, 72, 16, 160, 12)        \
-  X(history_malus_slope, 482, 60, 900, 40)         \
-  X(history_malus_offset, 67, -200, 250, 35)       \
-  X(history_malus_limit, 1918, 500, 5000, 250)     \
+  X(history_two_plies_up, 14, 0, 32, 2)            \
+  X(history_four_plies_up, 4, 0, 32, 2)            \
+  X(history_bonus_slope, 397, 60, 700, 35)         \
+  X(history_bonus_offset, 24, -200, 250, 35)       \
+  X(history_bonus_limit, 2136, 500, 5000, 250)     \
+  X(history_bonus_margin, 28, 0, 200, 10)          \
+  X(history_easy_share, 16, 0, 64, 16)             \
+  X(history_noisy_share, 95, 16, 160, 12)          \
+  X(history_malus_slope, 458, 60, 900, 40)         \
+  X(history_malus_offset, 68, -200, 250, 35)       \
+  X(history_malus_limit, 1654, 500, 5000, 250)     \
   X(fail_low_bonus, 67, 0, 200, 12)                \
-  X(fail_low_surprise, 41, 0, 150, 10)             \
-  X(lmr_success_bonus, 927, 0, 4000, 450)          \
-  X(table_cut_malus, 263, 0, 800, 100)             \
-  X(static_history_slope, 197, 0, 800, 45)         \
-  X(static_history_offset, -190, -500, 1000, 120)  \
-  X(static_history_limit, 811, 0, 3000, 160)       \
-  X(correction_pawns, 49, 0, 160, 8)               \
-  X(correction_non_pawns, 58, 0, 160, 8)           \
+  X(fail_low_surprise, 37, 0, 150, 10)             \
+  X(lmr_success_bonus, 900, 0, 4000, 450)          \
+  X(table_cut_malus, 150, 0, 800, 100)             \
+  X(static_history_slope, 177, 0, 800, 45)         \
+  X(static_history_offset, -163, -500, 1000, 120)  \
+  X(static_history_limit, 794, 0, 3000, 160)       \
+  X(correction_pawns, 45, 0, 160, 8)               \
+  X(correction_non_pawns, 56, 0, 160, 8)           \
   X(correction_minors, 34, 0, 160, 8)              \
-  X(correction_last_moves, 51, 0, 160, 8)          \
-  X(correction_last_move, 24, 0, 160, 12)          \
-  X(correction_rate, 160, 10, 400, 20)             \
-  X(correction_limit, 4288, 1000, 8000, 500)       \
-  X(fifty_move_damping, 44, 0, 80, 0)              \
+  X(correction_last_moves, 52, 0, 160, 8)          \
+  X(correction_last_move, 18, 0, 160, 12)          \
+  X(correction_rate, 157, 10, 400, 20)             \
+  X(correction_limit, 4283, 1000, 8000, 500)       \
+  X(fifty_move_damping, 39, 0, 80, 0)              \
   X(decided_score, 400, 100, 20000, 0)             \
-  X(margin_imbalance, 22, 0, 100, 10)              \
+  X(margin_imbalance, 23, 0, 100, 10)              \
   X(hindsight_reduction, 3, 1, 16, 0)              \
-  X(hindsight_margin, 46, 0, 20000, 7)             \
+  X(hindsight_margin, 45, 0, 20000, 7)             \
   X(rfp_depth, 12, 0, 20, 0)                       \
-  X(rfp_margin, 37, 4, 80, 4)                      \
-  X(rfp_square, 24, 0, 80, 5)                      \
-  X(rfp_improving, 20, 0, 80, 5)                   \
-  X(rfp_correction, 35, 0, 128, 8)                 \
-  X(rfp_was_pv, 33, 0, 150, 9)                     \
-  X(rfp_menace, 16, 0, 90, 9)                      \
-  X(rfp_no_entry, 6, 0, 60, 5)                     \
+  X(rfp_margin, 33, 4, 80, 4)                      \
+  X(rfp_square, 23, 0, 80, 5)                      \
+  X(rfp_improving, 23, 0, 80, 5)                   \
+  X(rfp_correction, 32, 0, 128, 8)                 \
+  X(rfp_was_pv, 30, 0, 150, 9)                     \
+  X(rfp_no_entry, 10, 0, 60, 5)                    \
   X(rfp_last_gain, 4, 0, 64, 4)                    \
-  X(rfp_table_lead, 42, 0, 2000, 25)               \
-  X(rfp_least, 12, 0, 40, 3)                       \
-  X(rfp_blend, 34, 0, 64, 6)                       \
+  X(rfp_table_lead, 40, 0, 2000, 25)               \
+  X(rfp_least, 11, 0, 40, 3)                       \
+  X(rfp_blend, 30, 0, 64, 6)                       \
   X(razoring_depth, 3, 0, 8, 0)                    \
-  X(razoring_margin, 32, 8, 100, 5)                \
+  X(razoring_margin, 26, 8, 100, 5)                \
   X(nmp_depth, 4, 2, 128, 0)                       \
-  X(nmp_margin, 81, -50, 150, 10)                  \
+  X(nmp_margin, 79, -50, 150, 10)                  \
   X(nmp_margin_slope, 6, 0, 25, 1)                 \
-  X(nmp_menace, 36, 0, 150, 18)                    \
-  X(nmp_reduction, 3930, 2048, 7000, 350)          \
-  X(nmp_slope, 339, 100, 600, 35)                  \
+  X(nmp_reduction, 3751, 2048, 7000, 350)          \
+  X(nmp_slope, 325, 100, 600, 35)                  \
   X(nmp_surplus, 13, 0, 50, 3)                     \
   X(nmp_verification_depth, 12, 4, 128, 0)         \
   X(iir_depth, 4, 2, 128, 0)                       \
   X(singular_depth, 6, 4, 128, 0)                  \
-  X(singular_base, 3, 0, 20, 2)                    \
-  X(singular_margin, 31, 6, 120, 5)                \
-  X(singular_was_pv, 26, 0, 100, 6)                \
-  X(double_extension_margin, 16, -10, 1000, 2)     \
-  X(double_extension_pv, 100, 0, 1000, 15)         \
-  X(triple_extension_margin, 35, 0, 20000, 7)      \
-  X(shallow_singular_margin, 9, -20, 20000, 5)     \
-  X(lmp_base, 191, 32, 512, 24)                    \
-  X(lmp_slope, 24, 8, 96, 5)                       \
-  X(lmp_improving_base, 302, 32, 768, 36)          \
-  X(lmp_improving_slope, 57, 16, 160, 9)           \
+  X(singular_base, 2, 0, 20, 2)                    \
+  X(singular_margin, 30, 6, 120, 5)                \
+  X(singular_was_pv, 23, 0, 100, 6)                \
+  X(double_extension_margin, 12, -10, 1000, 2)     \
+  X(double_extension_pv, 97, 0, 1000, 15)          \
+  X(triple_extension_margin, 31, 0, 20000, 7)      \
+  X(shallow_singular_margin, 12, -20, 20000, 5)    \
+  X(lmp_base, 203, 32, 512, 24)                    \
+  X(lmp_slope, 31, 8, 96, 5)                       \
+  X(lmp_improving_base, 321, 32, 768, 36)          \
+  X(lmp_improving_slope, 58, 16, 160, 9)           \
   X(lmp_history, 8, 0, 24, 2)                      \
-  X(lmp_lag, 5, 0, 20, 2)                          \
-  X(lmp_deficit, 32, 0, 80, 15)                    \
+  X(lmp_lag, 4, 0, 20, 2)                          \
   X(futility_depth, 7, 0, 16, 0)                   \
-  X(futility_base, 57, 0, 200, 8)                  \
-  X(futility_margin, 34, 4, 120, 6)                \
-  X(futility_history, 49, 0, 140, 10)              \
-  X(futility_lag, 60, 0, 160, 12)                  \
-  X(futility_count, 2, 0, 20, 2)                   \
-  X(futility_table, 30, 0, 64, 10)                 \
-  X(futility_entry, 4, 0, 60, 6)                   \
-  X(futility_menace, 10, 0, 80, 12)                \
-  X(history_pruning_margin, 7169, 500, 32000, 700) \
+  X(futility_base, 49, 0, 200, 8)                  \
+  X(futility_margin, 37, 4, 120, 6)                \
+  X(futility_history, 37, 0, 140, 10)              \
+  X(futility_lag, 56, 0, 160, 12)                  \
+  X(futility_count, 1, 0, 20, 2)                   \
+  X(futility_table, 25, 0, 64, 10)                 \
+  X(futility_entry, 3, 0, 60, 6)                   \
+  X(history_pruning_margin, 7496, 500, 32000, 700) \
   X(bad_noisy_depth, 5, 0, 10, 0)                  \
   X(bad_noisy_margin, 53, 8, 150, 8)               \
   X(see_good_noisy_history, 13, 0, 40, 3)          \
-  X(see_quiet_margin, 28, 2, 80, 4)                \
-  X(see_quiet_history, 5, 0, 30, 3)                \
-  X(see_check_margin, 30, 0, 200, 15)              \
-  X(see_noisy_margin, 94, 20, 200, 12)             \
-  X(see_noisy_history, 16, 0, 40, 3)               \
-  X(lmr_base, 830, -500, 2200, 140)                \
+  X(see_quiet_margin, 25, 2, 80, 4)                \
+  X(see_check_margin, 23, 0, 200, 15)              \
+  X(see_noisy_margin, 97, 20, 200, 12)             \
+  X(see_noisy_history, 14, 0, 40, 3)               \
+  X(lmr_base, 716, -500, 2200, 140)                \
   X(lmr_slope, 201, 80, 400, 18)                   \
-  X(lmr_history, 49, 0, 250, 14)                   \
-  X(lmr_noisy_history, 98, 0, 250, 18)             \
-  X(lmr_lag, 40, 0, 100, 9)                        \
-  X(lmr_quiet, 359, -500, 1500, 140)               \
-  X(lmr_into_threat, 901, 0, 2000, 220)            \
-  X(lmr_deficit, 5, 0, 24, 3)                      \
-  X(lmr_correction, 78, 0, 400, 25)                \
-  X(lmr_noisy, 1671, 0, 3500, 220)                 \
-  X(lmr_bad_noisy, 992, 0, 3000, 220)              \
-  X(lmr_gives_check, 1081, 0, 2500, 180)           \
-  X(lmr_cut_node, 1480, 0, 3200, 200)              \
-  X(lmr_was_pv, 890, 0, 2500, 180)                 \
-  X(lmr_was_pv_cut, 333, 0, 1500, 220)             \
-  X(lmr_singular, 321, 0, 1500, 200)               \
-  X(lmr_pv, 750, 0, 2500, 180)                     \
-  X(lmr_in_check, 529, 0, 2000, 180)               \
-  X(lmr_table_move_noisy, 590, 0, 2000, 180)       \
-  X(lmr_not_improving, 844, 0, 2000, 150)          \
-  X(lmr_alpha_raised, 122, 0, 2000, 180)           \
-  X(lmr_cutoffs, 1099, 0, 2000, 180)               \
-  X(lmr_table_fails_low, 403, 0, 2000, 180)        \
-  X(lmr_table_deep, 171, 0, 2000, 180)             \
+  X(lmr_history, 36, 0, 250, 14)                   \
+  X(lmr_noisy_history, 88, 0, 250, 18)             \
+  X(lmr_lag, 43, 0, 100, 9)                        \
+  X(lmr_quiet, 318, -500, 1500, 140)               \
+  X(lmr_into_threat, 786, 0, 2000, 220)            \
+  X(lmr_deficit, 7, 0, 24, 3)                      \
+  X(lmr_correction, 96, 0, 400, 25)                \
+  X(lmr_noisy, 1654, 0, 3500, 220)                 \
+  X(lmr_bad_noisy, 925, 0, 3000, 220)              \
+  X(lmr_gives_check, 1024, 0, 2500, 180)           \
+  X(lmr_cut_node, 1468, 0, 3200, 200)              \
+  X(lmr_was_pv, 784, 0, 2500, 180)                 \
+  X(lmr_pv, 679, 0, 2500, 180)                     \
+  X(lmr_in_check, 464, 0, 2000, 180)               \
+  X(lmr_table_move_noisy, 675, 0, 2000, 180)       \
+  X(lmr_not_improving, 829, 0, 2000, 150)          \
+  X(lmr_alpha_raised, 190, 0, 2000, 180)           \
+  X(lmr_cutoffs, 1052, 0, 2000, 180)               \
+  X(lmr_table_fails_low, 354, 0, 2000, 180)        \
+  X(lmr_table_deep, 204, 0, 2000, 180)             \
   X(lmr_deeper_margin, 22, 0, 80, 4)               \
   X(lmr_shallower_margin, 9, 0, 20, 2)             \
-  X(fail_high_blend, 71, 0, 128, 14)               \
-  X(qsearch_futility_margin, 75, 0, 200, 9)        \
-  X(qsearch_futility_slope, 20, 0, 400, 25)        \
-  X(qsearch_history, 9, 0, 60, 3)                  \
+  X(fail_high_blend, 70, 0, 128, 14)               \
+  X(qsearch_futility_margin, 77, 0, 200, 9)        \
+  X(qsearch_futility_slope, 27, 0, 400, 25)        \
+  X(qsearch_history, 8, 0, 60, 3)                  \
   X(qsearch_moves, 3, 1, 64, 0)                    \
-  X(qsearch_blend, 19, 0, 64, 6)                   \
+  X(qsearch_blend, 23, 0, 64, 6)                   \
   X(thread_defer_depth, 3, 1, 64, 0)               \
   X(thread_spread_eighths, 6, 0, 8, 0)             \
   X(team_defer_depth, 3, 1, 64, 0)                 \

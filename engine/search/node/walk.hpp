@@ -98,12 +98,6 @@ class Walk {
     return false;
   }
 
-  FH_HD bool is_menaced() {
-    if constexpr (HasExchanges<State>)
-      return above(1).slot != History::kNoSlot && board_.is_menaced_by(above(1).move);
-    return false;
-  }
-
   // Makes a move loop that has just started try the forced move alone, if there is one.
   FH_HD void keep_to_forced_move() {
     if constexpr (HasForcedMoves<State>) {

@@ -98,16 +98,6 @@ class WarpBoard {
                             rights_, [&](Square square) { return record_->piece_on(square); });
   }
 
-  FH_HD bool is_menaced_by(Move last) const {
-    const Piece attacker = record_->piece_on(to_of(last));
-    const int least = least_prey(type_of(attacker));
-    const uint32_t prey = Warp::ballot([&](int lane) {
-      return men_.type(lane) >= least && men_.type(lane) <= kQueen &&
-             checks_directly(attacker, to_of(last), men_.square(lane), record_->summary.occupied);
-    });
-    return (prey & lanes_of(side())) != 0;
-  }
-
   FH_HD Score evaluate(int ply) const { return evaluator_.evaluate(men_, record_, side(), ply); }
   FH_HD WarpPriors priors() const { return evaluator_.priors(*record_); }
 
