@@ -6,7 +6,8 @@
 
 namespace foxhound {
 
-enum class Isa { kPortable, kAvx2, kAvx512 };
+// kVbmi2 is the fuller AVX-512 of Ice Lake, Zen 4 and later CPUs.
+enum class Isa { kPortable, kAvx2, kAvx512, kVbmi2 };
 
 std::string_view isa_name(Isa isa);
 bool cpu_supports(Isa isa);
@@ -21,7 +22,12 @@ using IsaTag = std::integral_constant<Isa, kIsa>;
 #ifdef __x86_64__
 #define FH_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #define FH_TARGET_AVX512 __attribute__((target("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512vl")))
+#define FH_TARGET_VBMI2                                              \
+  __attribute__((                                                    \
+      target("avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl," \
+             "avx512cd,avx512dq,avx512vbmi,avx512vbmi2,avx512vnni")))
 #else
+#define FH_TARGET_VBMI2
 #define FH_TARGET_AVX2
 #define FH_TARGET_AVX512
 #endif
@@ -62,11 +68,20 @@ struct CompiledFor<Isa::kAvx512> {
   }
 };
 
-// Calls `visit` with the IsaTag of `isa`.
+template <>
+struct CompiledFor<Isa::kVbmi2> {
+  template <class Body>
+  FH_TARGET_VBMI2 FH_FLATTEN static auto call(Body body) {
+    return body();
+  }
+};
+
+// Calls `visit` with the IsaTag of `isa`. For kVbmi2 that is kAvx512, as plain loops gain nothing
+// from it.
 template <class Visit>
 auto with_isa([[maybe_unused]] Isa isa, Visit visit) {
 #ifdef __x86_64__
-  if (isa == Isa::kAvx512) return visit(IsaTag<Isa::kAvx512>{});
+  if (isa >= Isa::kAvx512) return visit(IsaTag<Isa::kAvx512>{});
   if (isa == Isa::kAvx2) return visit(IsaTag<Isa::kAvx2>{});
 #endif
   return visit(IsaTag<Isa::kPortable>{});

@@ -32,13 +32,20 @@ struct OneLane {
     return most;
   }
 
-  // Runs on to a multiple of kVector, as a loop for the remainder would mispredict.
+  // Or zero.
+  FH_HD static uint32_t greatest_below(const uint32_t* keys, int count, uint32_t ceiling) {
+    return max_of(count, [&](int i) { return keys[i] < ceiling ? keys[i] : 0; });
+  }
+
   template <class Body>
-  FH_HD static void for_each_in_vectors(int count, Body body) {
-    for (int first = 0; first < count; first += kVector) {
-      FH_ONE_VECTOR
-      for (int i = 0; i < kVector; ++i) body(first + i);
-    }
+  FH_HD static void for_each_in_vector(Body body) {
+    FH_ONE_VECTOR
+    for (int i = 0; i < kVector; ++i) body(i);
+  }
+
+  // A vector of them.
+  FH_HD static void read_counters(const int16_t* row, const int* columns, int* values) {
+    for (int i = 0; i < kVector; ++i) values[i] = read_counter(row[columns[i]]);
   }
 
   // Of at most kMostUpdates values.

@@ -19,7 +19,7 @@
 #define FH_NO_UNROLL
 #define FH_UNROLL
 #define FH_UNROLL_TWICE
-#define FH_UNROLL_ON_HOST _Pragma("GCC unroll 8")
+#define FH_UNROLL_ON_HOST _Pragma("GCC unroll 16")
 // For a host loop to vectorise, whose arrays the compiler could not tell apart.
 #define FH_INDEPENDENT_STEPS _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
 // The same for a short loop, which GCC would otherwise unroll before it could vectorise it.

@@ -35,8 +35,11 @@ struct HalvedBitboard {
       : low(static_cast<uint32_t>(set)), high(static_cast<uint32_t>(set >> 32)) {}
 };
 
-FH_HD bool contains(HalvedBitboard set, Square square) {
-  return (((index(square) & 32) != 0 ? set.high : set.low) >> (index(square) & 31) & 1) != 0;
+// A copy of the whole, or a read of one half only, would keep GCC from vectorising.
+FH_HD bool contains(const HalvedBitboard& set, Square square) {
+  const uint32_t low = set.low;
+  const uint32_t high = set.high;
+  return (((index(square) & 32) != 0 ? high : low) >> (index(square) & 31) & 1) != 0;
 }
 
 FH_HD Square first_square(Bitboard set) { return Square(lowest_bit(set)); }

@@ -10,8 +10,16 @@
 
 namespace foxhound::chess {
 
+namespace wide {
+class Board;
+}
+
 class Evaluator {
  public:
+#ifdef __x86_64__
+  using WideBoard = wide::Board;
+#endif
+
   static std::shared_ptr<const Weights> built_in_weights(std::string_view name) {
     if (name == "default") return built_in_net();
     return name == "turochamp" ? turochamp_weights() : nullptr;

@@ -64,19 +64,26 @@ class MovePriors {
     return logit(rows_of(move, facts, pressure));
   }
 
+  void find_logits(const uint32_t* rows, int count, int* logits) const {
+    for (int i = 0; i < count; ++i) logits[i] = logit(rows[i]);
+  }
+
+ protected:
+  const int8_t* leaving(uint32_t rows) const { return policy_->leaving[rows >> 16]; }
+  const int8_t* entering(uint32_t rows) const { return policy_->entering[rows & 0xFFFF]; }
+
+  alignas(64) int16_t units_[Policy::kUnits] = {};
+  const Policy* policy_;
+
+ private:
   int logit(uint32_t rows) const {
     if (policy_ == nullptr) return 0;
-    const int8_t* leaving = policy_->leaving[rows >> 16];
-    const int8_t* entering = policy_->entering[rows & 0xFFFF];
     int sum = 0;
     for (int i = 0; i < Policy::kUnits; ++i)
-      sum += static_cast<int8_t>(leaving[i] + entering[i]) * units_[i];
+      sum += static_cast<int8_t>(leaving(rows)[i] + entering(rows)[i]) * units_[i];
     return sum;
   }
 
- private:
-  alignas(64) int16_t units_[Policy::kUnits] = {};
-  const Policy* policy_;
   Policy::View view_;
 };
 

@@ -8,6 +8,7 @@
 #include "engine/core/text.hpp"
 #include "engine/mcts/tree_search.hpp"
 #include "engine/search/node/worker_of.hpp"
+#include "eval/chess/wide_board.hpp"
 #include "eval/registry/games.hpp"
 
 namespace foxhound {

@@ -114,6 +114,11 @@ struct Warp {
     return reduce_max_own(most);
   }
 
+  // Or zero.
+  FH_HD static uint32_t greatest_below(const uint32_t* keys, int count, uint32_t ceiling) {
+    return max_of(count, [&](int i) { return keys[i] < ceiling ? keys[i] : 0; });
+  }
+
   template <class Value>
   FH_HD static int sum_of(int count, Value value) {
     return reduce_add_own(lane() < count ? value(lane()) : 0);

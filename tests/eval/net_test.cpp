@@ -187,7 +187,7 @@ TEST(Net, EveryInstructionSetSearchesTheSameTree) {
     return results;
   };
   const auto portable = search_with(Isa::kPortable);
-  for (const Isa isa : {Isa::kAvx2, Isa::kAvx512}) {
+  for (const Isa isa : {Isa::kAvx2, Isa::kAvx512, Isa::kVbmi2}) {
     if (!cpu_supports(isa)) continue;
     EXPECT_EQ(search_with(isa), portable) << isa_name(isa);
   }

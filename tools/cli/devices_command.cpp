@@ -19,7 +19,7 @@ std::string describe_gpu(const gpu::DeviceInfo& device) {
 
 int run_devices(const Arguments& /*arguments*/) {
   std::string supported;
-  for (const Isa isa : {Isa::kPortable, Isa::kAvx2, Isa::kAvx512}) {
+  for (const Isa isa : {Isa::kPortable, Isa::kAvx2, Isa::kAvx512, Isa::kVbmi2}) {
     if (cpu_supports(isa)) supported.append(" ").append(isa_name(isa));
   }
   print_line("CPU threads: " + std::to_string(std::thread::hardware_concurrency()));

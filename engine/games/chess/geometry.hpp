@@ -105,8 +105,8 @@ FH_HD Bitboard line_through(Square a, Square b) {
 // Whether `piece` on `square` attacks the king. It misses discovered checks.
 FH_HD bool checks_directly(Piece piece, Square square, Square king, Bitboard occupied) {
   // Looking outwards from the king keeps all of a position's moves to a few cache lines.
-  return contains(reach(Piece(index(piece) ^ 1), king), square) &&
-         (between(king, square) & occupied) == 0;
+  const Bitboard missed = bit(square) & ~reach(Piece(index(piece) ^ 1), king);
+  return (missed | (between(king, square) & occupied)) == 0;
 }
 
 }  // namespace foxhound::chess

@@ -8,13 +8,22 @@ namespace foxhound::chess {
 // What checks and pins leave to the side to move.
 class MoveGenerator {
  public:
-  FH_HD explicit MoveGenerator(const Position& position)
+  FH_HD explicit MoveGenerator(const Position& position) : MoveGenerator(position, 0, 0) {
+    pinned_ = find_pinned();
+    knows_threats_ = false;
+  }
+
+  // For a caller that has found these already.
+  FH_HD MoveGenerator(const Position& position, Bitboard pinned, Bitboard threats)
       : position_(position),
         us_(position.side()),
         king_(position.king(us_)),
         occupied_(position.occupied()),
-        pinned_(find_pinned()),
-        evasions_(find_evasions()) {}
+        pinned_(pinned),
+        evasions_(find_evasions()),
+        threats_(threats) {}
+
+  FH_HD Bitboard evasions() const { return evasions_; }
 
   template <MoveSet kSet, class Sink>
   FH_HD void generate(Sink& sink) const {
@@ -83,6 +92,7 @@ class MoveGenerator {
   }
 
   FH_HD bool is_safe_for_king(Square to) const {
+    if (knows_threats_) return !contains(threats_, to);
     return position_.attackers(~us_, to, occupied_ ^ bit(king_)) == 0;
   }
 
@@ -122,7 +132,7 @@ class MoveGenerator {
         if (is_safe_for_king(to)) sink(make_move(king_, to));
       }
     } else if (targets != 0) {
-      add_each(targets & ~position_.threats(), sink,
+      add_each(targets & ~(knows_threats_ ? threats_ : position_.threats()), sink,
                [&](Square to) { return make_move(king_, to); });
     }
   }
@@ -192,6 +202,8 @@ class MoveGenerator {
   Bitboard occupied_;
   Bitboard pinned_;
   Bitboard evasions_;
+  Bitboard threats_;
+  bool knows_threats_ = true;
 };
 
 template <MoveSet kSet, class Sink>

@@ -7,6 +7,10 @@
 
 namespace foxhound::chess {
 
+namespace wide {
+class Moves;
+}
+
 class Position {
  public:
   static constexpr SearchStyle kSearchStyle{
@@ -138,7 +142,7 @@ class Position {
   }
 
   template <class Squares>
-  FH_HD static Pressure pressure(Move move, MoveFacts facts, Squares threats) {
+  FH_HD static Pressure pressure(Move move, MoveFacts facts, const Squares& threats) {
     const int leaves = contains(threats, from_of(move)) ? 1 : 0;
     const int enters = contains(threats, to_of(move)) ? 1 : 0;
     const int weight = 0x042110 >> 4 * (facts.slot / 128) & 15;  // By the mover's type.
@@ -193,6 +197,8 @@ class Position {
   }
 
  private:
+  friend class wide::Moves;
+
   FH_HD void toggle(Piece piece, Square square) {
     by_type_[type_of(piece)] ^= bit(square);
     by_side_[index(side_of(piece))] ^= bit(square);

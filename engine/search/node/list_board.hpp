@@ -57,7 +57,7 @@ class ListBoard {
     }
   }
 
-  // If the evaluator has a policy: an object whose `logit(rows_of(move, facts, pressure))` is the
+  // If the evaluator has a policy: an object whose `logit(move, facts, pressure)` is the
   // logarithm of a quiet move's chance to be the best, in about 4096ths, with zero for a usual
   // move.
   FH_HD auto priors() const requires requires(const Evaluator evaluator, const G state) {
@@ -100,8 +100,23 @@ class ListBoard {
   FH_HD auto check_squares() const { return state_->check_squares(); }
   FH_HD bool can_return_to(int plies_up) const { return state_->can_return_to(state_[-plies_up]); }
 
+  // Fills a vector of each from `count` moves, with valid junk after them. `checks` are
+  // check_squares().
+  template <class Checks>
+  FH_HD void find_slots(const uint32_t* moves, int count, const Checks& checks, int* slots,
+                        int* gives_check) const {
+    Lanes::zero(slots, Lanes::kVector * sizeof *slots);
+    Lanes::zero(gives_check, Lanes::kVector * sizeof *gives_check);
+    for (int i = 0; i < count; ++i) {
+      slots[i] = facts(Move(moves[i])).slot;
+      gives_check[i] = checks.has(slots[i]);
+    }
+  }
+
  protected:
   FH_HD const G& state() const { return *state_; }
+
+  G* state_;
 
  private:
   template <int kBatch>
@@ -127,7 +142,6 @@ class ListBoard {
     }
   };
 
-  G* state_;
   Evaluator* evaluator_;
 };
 

@@ -41,9 +41,7 @@ class MovePicker {
     FH_NO_UNROLL
     for (;;) {
       if ((pending_ & kNoisyPending) == 0) {
-        const uint32_t ceiling = last_;
-        const RankedMove best(
-            Lanes::max_of(end_ - first_, [&](int i) { return list[i] < ceiling ? list[i] : 0; }));
+        const RankedMove best(Lanes::greatest_below(list, end_ - first_, last_));
         if (pending_ == 0 || best.band() == RankedMove::kNoisy) {
           last_ = best.key();
           return best;

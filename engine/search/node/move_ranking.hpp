@@ -100,50 +100,56 @@ struct MoveHints {
     }
     const Pressure pressure = pressure_on<typename Board::State>(move, facts, threats);
     const History::Key key({facts.slot, 0, false}, pressure);
-    const int merit = history_merit(key) + prior_merit(listed) +
+    const auto in = [&](int table) {
+      return read_counter(counters[rows.starts[table] + key.column(table)]);
+    };
+    const int merit = history_merit(in) + prior_merit(listed) +
                       pressure.relief * tuned.threat_relief() +
                       (move == killer ? tuned.killer_bonus() : 0) +
                       (gives_check(board, move) ? tuned.check_bonus() : 0);
     return RankedMove::of(RankedMove::kQuiet, merit, move);
   }
 
-  // Gives a CPU the keys that add_priors and rank give a warp. Table lookups have short loops of
-  // their own, and the arithmetic between them runs in vectors.
+  // Gives a CPU the keys that add_priors and rank give a warp, a vector of moves at a time.
   template <class Board>
   FH_HD void rank_quiet_moves(const Board& board, uint32_t* moves, int count) const {
-    alignas(64) int slots[kMaxSearchedMoves];
-    alignas(64) int merits[kMaxSearchedMoves];
-    alignas(64) History::Key keys[kMaxSearchedMoves];
-    alignas(64) uint32_t policy_rows[kMaxSearchedMoves];
-    const int last_vector = (count - 1) & -OneLane::kVector;
-    for (int* numbers : {slots, merits})
-      OneLane::zero(numbers + last_vector, OneLane::kVector * sizeof(int));
-
+    using Lanes = typename Board::Lanes;
+    constexpr int kVector = Lanes::kVector;
     const auto checks = board.check_squares();
-    for (int i = 0; i < count; ++i) {
-      slots[i] = board.facts(Move(moves[i])).slot;
-      merits[i] = checks.has(slots[i]);
-    }
     const auto priors = board.priors();
     const HalvedBitboard attacked(threats);
-    OneLane::for_each_in_vectors(count, [&](int i) {
-      const MoveFacts facts{slots[i], 0, false};
-      const Pressure pressure = Board::State::pressure(Move(moves[i]), facts, attacked);
-      keys[i] = History::Key(facts, pressure);
-      policy_rows[i] = priors.rows_of(Move(moves[i]), facts, pressure);
-      merits[i] = merits[i] * tuned.check_bonus() + pressure.relief * tuned.threat_relief() +
-                  (Move(moves[i]) == killer ? tuned.killer_bonus() : 0);
-    });
-    // The policy goes first, while the histories' rows arrive.
-    int* logits = slots;
-    for (int i = 0; i < count; ++i) logits[i] = priors.logit(policy_rows[i]);
-    for (int i = 0; i < count; ++i) merits[i] += history_merit(keys[i]);
-    OneLane::for_each_in_vectors(count, [&](int i) {
-      const int merit = merits[i] + prior_merit(prior_of(logits[i]));
-      const auto move = Move(moves[i]);
-      moves[i] =
-          RankedMove::of(RankedMove::kQuiet, merit, move).key() & (move != table_move ? ~0U : 0U);
-    });
+    for (; count > 0; moves += kVector, count -= kVector) {
+      alignas(64) int slots[kVector];
+      alignas(64) int merits[kVector];
+      alignas(64) History::Key keys[kVector];
+      alignas(64) uint32_t policy_rows[kVector];
+      board.find_slots(moves, lesser(count, +kVector), checks, slots, merits);
+      Lanes::for_each_in_vector([&](int i) {
+        const MoveFacts facts{slots[i], 0, false};
+        const Pressure pressure = Board::State::pressure(Move(moves[i]), facts, attacked);
+        keys[i] = History::Key(facts, pressure);
+        policy_rows[i] = priors.rows_of(Move(moves[i]), facts, pressure);
+        merits[i] = merits[i] * tuned.check_bonus() + pressure.relief * tuned.threat_relief() +
+                    (Move(moves[i]) == killer ? tuned.killer_bonus() : 0);
+      });
+      // The policy goes first, while the histories' rows arrive.
+      alignas(64) int logits[kVector] = {};
+      priors.find_logits(policy_rows, lesser(count, +kVector), logits);
+      alignas(64) int counters[History::kTables][kVector];
+      FH_UNROLL_ON_HOST
+      for (int table = 0; table < History::kTables; ++table) {
+        alignas(64) int columns[kVector];
+        Lanes::for_each_in_vector([&](int i) { columns[i] = keys[i].column(table); });
+        Lanes::read_counters(history.counters() + rows.starts[table], columns, counters[table]);
+      }
+      Lanes::for_each_in_vector([&](int i) {
+        const int merit = merits[i] + prior_merit(prior_of(logits[i])) +
+                          history_merit([&](int table) { return counters[table][i]; });
+        const auto move = Move(moves[i]);
+        moves[i] =
+            RankedMove::of(RankedMove::kQuiet, merit, move).key() & (move != table_move ? ~0U : 0U);
+      });
+    }
   }
 
  private:
@@ -155,10 +161,9 @@ struct MoveHints {
     return (static_cast<int32_t>(listed) >> 16) * 16;
   }
 
-  FH_HD int history_merit(History::Key key) const {
-    const auto in = [&](int table) {
-      return read_counter(history.counters()[rows.starts[table] + key.column(table)]);
-    };
+  // `in(table)` is the move's counter there.
+  template <class Counter>
+  FH_HD int history_merit(Counter in) const {
     const int others = in(History::kPawn)*tuned.history_pawns() +
                        in(History::kOnePlyUp)*tuned.history_one_ply_up() +
                        in(History::kTwoPliesUp)*tuned.history_two_plies_up() +

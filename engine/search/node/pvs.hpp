@@ -346,6 +346,7 @@ class Pvs {
       const RankedMove ranked = is_table_move ? RankedMove(code(node.entry.move())) : pick();
       if (ranked.key() == 0) break;
       const Move move = ranked.move();
+      if constexpr (requires { board().expect(move); }) board().expect(move);
       if (rarely(walk_.ply() == 0) && !port_.allows_root_move(move)) continue;
       const MoveFacts facts = board().facts(move);
       if (!facts.noisy && !node.wants_quiet_moves()) continue;

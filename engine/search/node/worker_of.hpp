@@ -71,8 +71,8 @@ class CpuPort {
   Depth defer_depth_;
 };
 
-// Asks the tablebase, and fetches a child's table entry at the first sign that its move will be
-// searched, as the wait for memory is longer than making and evaluating the move.
+// Asks the tablebase, and fetches a child's table entry as soon as its move is picked, as the wait
+// for memory is longer than making and evaluating the move.
 template <Game G, class Evaluator>
 class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
  public:
@@ -106,19 +106,12 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
     return evaluations_.get(this->key(), [&] { return Plain::evaluate(ply); });
   }
 
-  bool is_legal(Move move) const {
-    expect(move);
-    return Plain::is_legal(move);
-  }
-
-  bool exchange_gains(Move move, int threshold) const {
-    expect(move);
-    return Plain::exchange_gains(move, threshold);
-  }
-
-  void push(Move move) {
-    expect(move);
-    Plain::push(move);
+  void expect([[maybe_unused]] Move move) const {
+    if constexpr (requires { this->state().likely_key_after(move); }) {
+      const uint64_t key = this->state().likely_key_after(move);
+      table_.prefetch(key);
+      evaluations_.prefetch(key);
+    }
   }
 
  private:
@@ -130,14 +123,6 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
     if (!outcome || (outcome == Outcome::kLoss && count_moves(state) == 0)) return Score::kInfinite;
     ++links.tablebase_hits;
     return tablebase_score(*outcome, ply);
-  }
-
-  void expect([[maybe_unused]] Move move) const {
-    if constexpr (requires { this->state().likely_key_after(move); }) {
-      const uint64_t key = this->state().likely_key_after(move);
-      table_.prefetch(key);
-      evaluations_.prefetch(key);
-    }
   }
 
   WorkerLinks& links_;
@@ -154,6 +139,18 @@ Evaluator make_evaluator(const Profile& profile) {
   }
 }
 
+// An evaluator may name a CpuBoard that is written for Isa::kVbmi2, and searches the same nodes.
+template <class Evaluator>
+concept HasWideBoard = requires {
+  typename Evaluator::WideBoard;
+};
+
+template <class Evaluator>
+struct WideMemory {};
+
+template <HasWideBoard Evaluator>
+struct WideMemory<Evaluator> : Evaluator::WideBoard::Memory {};
+
 template <Game G, class Evaluator>
 class WorkerOf final : public Worker {
  public:
@@ -164,12 +161,21 @@ class WorkerOf final : public Worker {
   void load(const PackedState& root) override { Board::load(memory_, root.as<G>()); }
 
   bool run_pvs(CpuStack& stack, WorkerLinks& links, int budget) override {
-    return run(links, budget, [&](int& left) {
-      return Pvs<CpuBoard<G, Evaluator>, CpuStack, CpuPort>(
-                 {board(stack), links, evaluations_}, stack, CpuPort(links, budget), links.history,
-                 links.tuned, links.selectivity)
+    const auto plain = [&] { return CpuBoard<G, Evaluator>(board(stack), links, evaluations_); };
+    const auto search = [&](auto cursor, int& left) {
+      return Pvs(cursor, stack, CpuPort(links, budget), links.history, links.tuned,
+                 links.selectivity)
           .run(left);
-    });
+    };
+    if constexpr (HasWideBoard<Evaluator>) {
+      if (isa_ == Isa::kVbmi2) {
+        return run_for<Isa::kVbmi2>(links, budget, [&](int& left) {
+          return search(typename Evaluator::WideBoard(plain(), wide_memory_, stack.cursor.ply),
+                        left);
+        });
+      }
+    }
+    return run(links, budget, [&](int& left) { return search(plain(), left); });
   }
 
   bool run_minimax(CpuStack& stack, WorkerLinks& links, int budget) override {
@@ -184,13 +190,18 @@ class WorkerOf final : public Worker {
 
   template <class Search>
   bool run(WorkerLinks& links, int budget, Search search) {
+    return with_isa(isa_, [&](auto isa) { return run_for<isa.value>(links, budget, search); });
+  }
+
+  template <Isa kIsa, class Search>
+  static bool run_for(WorkerLinks& links, int budget, Search search) {
     int left = budget;
-    const bool is_done = with_isa(
-        isa_, [&](auto isa) { return CompiledFor<isa.value>::call([&] { return search(left); }); });
+    const bool is_done = CompiledFor<kIsa>::call([&] { return search(left); });
     links.nodes += budget - left;
     return is_done;
   }
 
+  WideMemory<Evaluator> wide_memory_;
   typename Board::Memory memory_;
   Evaluator evaluator_;
   EvaluationCache evaluations_;
