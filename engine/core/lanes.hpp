@@ -43,11 +43,6 @@ struct OneLane {
     for (int i = 0; i < kVector; ++i) body(i);
   }
 
-  // A vector of them.
-  FH_HD static void read_counters(const int16_t* row, const int* columns, int* values) {
-    for (int i = 0; i < kVector; ++i) values[i] = read_counter(row[columns[i]]);
-  }
-
   // Of at most kMostUpdates values.
   template <class Value>
   FH_HD static int sum_of(int count, Value value) {

@@ -16,8 +16,8 @@
 namespace foxhound {
 
 struct WideLane : OneLane {
-  // It reads the counter after each, too.
-  FH_TARGET_VBMI2 static void read_counters(const int16_t* row, const int* columns, int* values) {
+  // A vector of them. It reads the counter after each, too.
+  FH_TARGET_VBMI2 static void gather_counters(const int16_t* row, const int* columns, int* values) {
     const __m512i pairs = _mm512_i32gather_epi32(_mm512_loadu_si512(columns), row, sizeof *row);
     _mm512_storeu_si512(values, _mm512_madd_epi16(pairs, _mm512_set1_epi32(1)));
   }

@@ -100,10 +100,7 @@ struct MoveHints {
     }
     const Pressure pressure = pressure_on<typename Board::State>(move, facts, threats);
     const History::Key key({facts.slot, 0, false}, pressure);
-    const auto in = [&](int table) {
-      return read_counter(counters[rows.starts[table] + key.column(table)]);
-    };
-    const int merit = history_merit(in) + prior_merit(listed) +
+    const int merit = history_merit(key) + prior_merit(listed) +
                       pressure.relief * tuned.threat_relief() +
                       (move == killer ? tuned.killer_bonus() : 0) +
                       (gives_check(board, move) ? tuned.check_bonus() : 0);
@@ -135,16 +132,9 @@ struct MoveHints {
       // The policy goes first, while the histories' rows arrive.
       alignas(64) int logits[kVector] = {};
       priors.find_logits(policy_rows, lesser(count, +kVector), logits);
-      alignas(64) int counters[History::kTables][kVector];
-      FH_UNROLL_ON_HOST
-      for (int table = 0; table < History::kTables; ++table) {
-        alignas(64) int columns[kVector];
-        Lanes::for_each_in_vector([&](int i) { columns[i] = keys[i].column(table); });
-        Lanes::read_counters(history.counters() + rows.starts[table], columns, counters[table]);
-      }
+      add_history<Lanes>(keys, lesser(count, +kVector), merits);
       Lanes::for_each_in_vector([&](int i) {
-        const int merit = merits[i] + prior_merit(prior_of(logits[i])) +
-                          history_merit([&](int table) { return counters[table][i]; });
+        const int merit = merits[i] + prior_merit(prior_of(logits[i]));
         const auto move = Move(moves[i]);
         moves[i] =
             RankedMove::of(RankedMove::kQuiet, merit, move).key() & (move != table_move ? ~0U : 0U);
@@ -161,9 +151,33 @@ struct MoveHints {
     return (static_cast<int32_t>(listed) >> 16) * 16;
   }
 
+  // To the merits of up to a vector of moves.
+  template <class Lanes>
+  FH_HD void add_history(const History::Key* keys, int count, int* merits) const {
+    if constexpr (requires { Lanes::gather_counters; }) {
+      alignas(64) int counters[History::kTables][Lanes::kVector];
+      FH_UNROLL_ON_HOST
+      for (int table = 0; table < History::kTables; ++table) {
+        alignas(64) int columns[Lanes::kVector];
+        Lanes::for_each_in_vector([&](int i) { columns[i] = keys[i].column(table); });
+        Lanes::gather_counters(history.counters() + rows.starts[table], columns, counters[table]);
+      }
+      Lanes::for_each_in_vector(
+          [&](int i) { merits[i] += weighed([&](int table) { return counters[table][i]; }); });
+    } else {
+      for (int i = 0; i < count; ++i) merits[i] += history_merit(keys[i]);
+    }
+  }
+
+  FH_HD int history_merit(History::Key key) const {
+    return weighed([&](int table) {
+      return read_counter(history.counters()[rows.starts[table] + key.column(table)]);
+    });
+  }
+
   // `in(table)` is the move's counter there.
   template <class Counter>
-  FH_HD int history_merit(Counter in) const {
+  FH_HD int weighed(Counter in) const {
     const int others = in(History::kPawn)*tuned.history_pawns() +
                        in(History::kOnePlyUp)*tuned.history_one_ply_up() +
                        in(History::kTwoPliesUp)*tuned.history_two_plies_up() +
