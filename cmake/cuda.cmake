@@ -116,9 +116,14 @@ function(foxhound_fatbin name source)
     ptx_that_serves(${number} from)
     set(cubin ${stem}.sm_${number}.cubin)
     set(report ${stem}.sm_${number}.txt)
+    set(ptxas_options -v)
+    if(name STREQUAL cuda_chess AND number EQUAL 90)
+      # Sparing registers ends the batch kernel's spills, for 2% more nodes.
+      string(APPEND ptxas_options ,--register-usage-level=0)
+    endif()
     add_custom_command(OUTPUT ${cubin} BYPRODUCTS ${report} DEPENDS ${stem}.${from}.ptx VERBATIM
       COMMAND sh -c "\"$@\" 2>\"$0\" || ! cat \"$0\"" ${report} ${CMAKE_CUDA_COMPILER} ${flags}
-              -arch=sm_${number} -Xptxas -v -cubin ${stem}.${from}.ptx -o ${cubin})
+              -arch=sm_${number} -Xptxas ${ptxas_options} -cubin ${stem}.${from}.ptx -o ${cubin})
     list(APPEND files ${cubin})
     list(APPEND images --image3=kind=elf,sm=${number},file=${name}.sm_${number}.cubin)
   endforeach()

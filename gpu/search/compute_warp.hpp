@@ -57,7 +57,7 @@ class ComputeWarp {
 
   static constexpr unsigned kIdleNanoseconds = 2000;
   // Between steps, a shared job drops what others have settled.
-  static constexpr int kNodesPerStep = kIsShared ? 64 : 256;
+  static constexpr int kNodesPerStep = kIsShared ? 64 : Port::kHasLongSteps ? 1024 : 256;
 
   FH_HD static uint32_t read_flag(uint32_t& flag) {
     return by_one_lane([&] { return peek(flag); });
@@ -65,7 +65,7 @@ class ComputeWarp {
 
   FH_HD const Job& job() const { return space_.submission.job; }
   FH_HD Tuned tuned() const { return port().tuned(); }
-  FH_HD Port port() const { return {args_, {block_.lockstep_arrivals}, mailbox_, warp_, job()}; }
+  FH_HD Port port() const { return {args_, block_, mailbox_, warp_, job()}; }
 
   FH_HD Board board() const {
     return WarpGame::board(space_.board, args_.weights[job().profile],

@@ -30,7 +30,10 @@ struct SearchSlice {
         return nanoseconds;
       };
       ServiceWarp<typename WarpGame::State, kSearcher> service(args, block, blockIdx.x, now);
-      while (service.step(now)) continue;
+      while (service.step(now)) {
+        if constexpr (WarpGame::kIsUsual && kSearcher == Searcher::kPvs)
+          service.let_lookups_gather();
+      }
     } else {
       ComputeWarp<WarpGame, kSearcher> compute(args, block, blockIdx.x, warp_in_block);
       while (compute.step()) continue;

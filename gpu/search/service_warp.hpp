@@ -44,10 +44,21 @@ class ServiceWarp {
     return false;
   }
 
+  // Replies that go out together keep a lockstep group in step. A
+  // block with few jobs gains more from quick ones.
+  FH_HD void let_lookups_gather() {
+    const uint32_t busy = Warp::ballot([&](int lane) {
+      return lane < kComputeWarps && peek(block_.mailboxes[lane].is_busy) != 0;
+    });
+    if (count_bits(busy) >= kCrowd) Warp::pause(kGatherNanoseconds);
+  }
+
  private:
   static constexpr bool kIsShared = kSearcher == Searcher::kSharedPvs;
   static constexpr int kComputeWarps = compute_warps(kSearcher);
   static constexpr uint32_t kRoundsPerChores = 128;
+  static constexpr int kCrowd = 16;
+  static constexpr unsigned kGatherNanoseconds = 4500;
 
   // A warp's store is older than its lookup, so the lookup is collected first and answered last.
   FH_HD void serve_tables() {

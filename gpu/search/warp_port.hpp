@@ -34,11 +34,11 @@ class WarpPort {
  public:
   static constexpr bool kHasTeams = kIsShared;
   static constexpr bool kHasLockstep = kIsUsual;
+  static constexpr bool kHasLongSteps = kIsUsual && !kIsShared;
   using Groups = Lockstep<lockstep_warps(kIsShared ? Searcher::kSharedPvs : Searcher::kPvs)>;
 
-  FH_HD WarpPort(const KernelArgs& args, Groups lockstep, Mailbox& mailbox, int warp,
-                 const Job& job)
-      : args_(args), lockstep_(lockstep), mailbox_(mailbox), warp_(warp), job_(job) {}
+  FH_HD WarpPort(const KernelArgs& args, Block& block, Mailbox& mailbox, int warp, const Job& job)
+      : args_(args), block_(block), mailbox_(mailbox), warp_(warp), job_(job) {}
 
   FH_HD DeviceTable table() const {
     return kIsShared ? shared_table(args_) : private_table<kIsSmall>(args_, job_, warp_);
@@ -79,7 +79,12 @@ class WarpPort {
   }
 
   FH_HD void before_node() const {
-    if constexpr (kHasLockstep) lockstep_.join();
+    if constexpr (kHasLockstep) Groups{block_.lockstep_arrivals}.join();
+  }
+
+  // The card idles while a slice waits for its last warps, so long steps end early.
+  FH_HD bool is_closing() const {
+    return kHasLongSteps && by_one_lane([&] { return peek(block_.is_closing); }) != 0;
   }
 
   FH_HD static void used(TableEntry /*entry*/) {}
@@ -140,7 +145,7 @@ class WarpPort {
   }
 
   const KernelArgs& args_;
-  Groups lockstep_;
+  Block& block_;
   Mailbox& mailbox_;
   uint32_t warp_;
   const Job& job_;

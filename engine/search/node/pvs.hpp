@@ -14,6 +14,7 @@ namespace foxhound {
 //   request(key), then reply(key)   a table lookup, with other work between the two
 //   store(key, entry)
 //   before_node()                   optional
+//   is_closing()                    optional; the search should pause now
 //   searched(stack, ply, score)     optional; the move at that ply has its score
 //   used(entry)                     the entry gave a cut-off or a move
 //   allows_root_move(move), allows_all_root_moves(), finished_root_move(move, budget left)
@@ -34,7 +35,7 @@ class Pvs {
     FH_NO_UNROLL
     for (;;) {
       if (step == Step::kEnter) {
-        if (rarely(budget_ <= 0)) break;
+        if (must_pause()) break;
         step = enter();
       }
       if (step == Step::kReturn) {
@@ -71,6 +72,13 @@ class Pvs {
       bonus_ = correction_ = extension_ = 0;
       probe_depth_ = Depth::kZero;
     }
+  }
+
+  FH_HD bool must_pause() const {
+    if constexpr (requires { port_.is_closing(); }) {
+      if (rarely(budget_ % 16 == 0) && port_.is_closing()) return true;
+    }
+    return rarely(budget_ <= 0);
   }
 
   FH_HD Step leave_with(Score value) {
