@@ -172,9 +172,11 @@ class Moves {
       const __m512i slide = origins(slide_to, position.occupied()) << 6 | slide_to;
       const __m512i leap = ((leap_to - load(kLeaps.turns)) & 63) << 6 | leap_to;
       const __m512i codes = _mm512_mask_mov_epi32(slide, 0xAAAA, _mm512_slli_epi64(leap, 32));
-      const __mmask16 found = _mm512_cmpge_epi32_mask(codes, each(0));
-      _mm512_storeu_si512(moves + count, _mm512_maskz_compress_epi32(found, codes));
-      count += count_bits(uint32_t{found});
+      // A lane without a move is all ones. It is tested in halves, as GCC 12 can leave junk above a
+      // mask of 16 bits.
+      const uint32_t found = _mm512_cmpge_epi16_mask(codes, each(0));
+      _mm512_storeu_si512(moves + count, _mm512_maskz_compress_epi16(found, codes));
+      count += count_bits(found) / 2;
     } while (_mm512_test_epi64_mask(slides | leaps, slides | leaps) != 0);
     return count;
   }
