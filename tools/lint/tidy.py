@@ -30,7 +30,8 @@ def unity_units() -> Iterator[Unit]:
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         file = Path(entry["file"])
         names = INCLUDE.findall(file.read_text()) if file.suffix == ".cxx" else [file]
-        words = shlex.split(entry["command"])
+        # Clang refuses the options of GCC's register allocator.
+        words = [word for word in shlex.split(entry["command"]) if not word.startswith("-fira-")]
         yield Unit(
             [Path(name).resolve().relative_to(Path.cwd()) for name in names],
             words[1 : words.index("-o")],
