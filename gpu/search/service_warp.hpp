@@ -44,8 +44,8 @@ class ServiceWarp {
     return false;
   }
 
-  // Replies that go out together keep a lockstep group in step. A
-  // block with few jobs gains more from quick ones.
+  // Replies that go out together keep a lockstep group in step. A block with few jobs does not
+  // wait, as that would only delay them.
   FH_HD void let_lookups_gather() {
     const uint32_t busy = Warp::ballot([&](int lane) {
       return lane < kComputeWarps && peek(block_.mailboxes[lane].is_busy) != 0;

@@ -106,6 +106,7 @@ class CpuBoard : public ListBoard<G, Evaluator, OneLane, kMaxPly> {
     return evaluations_.get(this->key(), [&] { return Plain::evaluate(ply); });
   }
 
+  // The search calls this with each move that it picks.
   void expect([[maybe_unused]] Move move) const {
     if constexpr (requires { this->state().likely_key_after(move); }) {
       const uint64_t key = this->state().likely_key_after(move);
