@@ -44,6 +44,7 @@ def _add_training_options(parser: ArgumentParser) -> None:
     add("--learning-rate", type=_within(float, 1e-9, 1), help="default 0.001; in the stream 0.0002")
     add("--wdl", type=_within(float, 0, 1), help="the result's share (default 0.1)")
     add("--error-limit", type=_within(float, 0.001, 1), help="Huber's limit (default 1)")
+    add("--teacher-epochs", type=AMOUNT, help="learn from a teacher that makes this many passes")
     add("--device", choices=["auto", "cpu", "gpu"], help="default auto")
     add("--cuda-graph", action=BooleanOptionalAction, help="replay each step as one launch")
     add("--seed", type=_within(int, 0, 10**12), help="default 0")

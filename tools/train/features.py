@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from .boards import NO_MAN, boards_of, men_in
 from .dataset import NO_RESULT, NO_SCORE
 from .net import FEATURES, KING_LAYOUTS, MOST_MEN, Net
 
-NO_MAN = 14
 MOST_TILE_ROWS = 2048
 
 
@@ -50,7 +50,7 @@ class Decoder:
 
     def __call__(self, records: Tensor) -> Batch:
         facts = records[:, 3]
-        men = ((facts >> 24) & 0xFF).clamp(1, MOST_MEN)
+        men = men_in(records)
         buckets = (men - 1) * self._shape.buckets // MOST_MEN
         kings = torch.stack([(facts >> 32) & 63, ((facts >> 40) & 63) ^ 56], 1).view(-1)
         mirrors = ((kings >> 2) & 1) * (7 if self._shape.mirrored else 0)
@@ -59,7 +59,7 @@ class Decoder:
 
         positions, halves = views >> 1, views & 1
         squares = self._squares ^ (mirrors[views] ^ (halves * 56))[:, None]
-        boards = self._boards(records).view(-1)[positions[:, None] * 64 + squares]
+        boards = boards_of(records).view(-1)[positions[:, None] * 64 + squares]
         boards = (boards ^ halves[:, None].to(torch.uint8)).masked_fill(~is_real[:, None], NO_MAN)
         inputs = (boards[:, None, :] == self._squares[:12, None].to(torch.uint8)).to(self.dtype)
         return Batch(
@@ -79,13 +79,6 @@ class Decoder:
         half_points = (facts >> 16) & 0xFF
         result = torch.where(half_points == NO_RESULT, expected, half_points / 2)
         return torch.where(scores == NO_SCORE, result, expected.lerp(result, self._result_weight))
-
-    def _boards(self, records: Tensor) -> Tensor:
-        """[positions, 64]: the man on each square."""
-        occupied = (records[:, :1] >> self._squares) & 1
-        numbers = (occupied.cumsum(1) - 1).clamp(0, MOST_MEN - 1)
-        words = torch.where(numbers < 16, records[:, 1:2], records[:, 2:3])
-        return ((words >> (numbers & 15) * 4) & 15).masked_fill(occupied == 0, NO_MAN).byte()
 
     def _tiles(self, king_buckets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Each row's view, whether it has one, and each tile's bucket. No size depends on data."""

@@ -14,6 +14,7 @@ from . import dataset, net_file
 from .features import Decoder
 from .files import InputError, check_output, replace_file
 from .gradient import errors_of, forward
+from .lessons import lessons
 from .net import Net, Shape, grown, random_net
 from .plot import LossPoint, loss_plot
 from .stepper import Stepper
@@ -40,6 +41,7 @@ class FitSettings:
     wdl: float = 0.1
     lookahead: float = 1
     error_limit: float = 1
+    teacher_epochs: float | None = None
     device: str = "auto"
     cuda_graph: bool = True
     seed: int = 0
@@ -70,6 +72,8 @@ def choose_device(name: str) -> torch.device:
 
 
 def starting_net(start: Path | None, settings: FitSettings) -> Net:
+    if settings.teacher_epochs and start is None:
+        raise InputError("--teacher-epochs needs a net file as --start, for the teacher to correct")
     old = net_file.load(start) if start else None
     base = old.shape if old else Shape()
     shape = Shape(
@@ -97,7 +101,8 @@ def rate_share(step: int, progress: float) -> float:
 
 def make_stepper(net: Net, settings: FitSettings) -> Stepper:
     decoder = Decoder(net, settings.wdl, settings.lookahead)
-    stepper = Stepper(net, decoder, settings.batch_size, settings.error_limit)
+    is_taught = settings.teacher_epochs is not None
+    stepper = Stepper(net, decoder, settings.batch_size, settings.error_limit, is_taught)
     if net.values.is_cuda and settings.cuda_graph:
         stepper.capture_graph()
     return stepper
@@ -107,14 +112,18 @@ def train(
     stepper: Stepper, data: dataset.Dataset, settings: FitSettings, points: int = LOSS_POINTS
 ) -> list[LossPoint]:
     """Changes the stepper's net, and measures the loss `points` times."""
-    count, device = len(data.training), data.training.device
+    records = data.training
+    if settings.teacher_epochs:
+        net, decoder = stepper.net, stepper.decoder
+        records = lessons(net, decoder, records, settings.teacher_epochs, stepper.batch_size)
+    count, device = len(records), records.device
     epochs = settings.epochs or (math.inf if settings.seconds else 10)
     batches = dataset.shuffled_batches(count, stepper.batch_size, device)
     curve: list[LossPoint] = []
     steps, progress, start = 0, 0.0, time.monotonic()
     while progress < 1:
         rate = settings.learning_rate * rate_share(steps, progress)
-        stepper.step(data.training, next(batches), rate)
+        stepper.step(records, next(batches), rate)
         steps += 1
         if device.type == "cuda" and steps % STEPS_BETWEEN_WAITS == 0:
             torch.cuda.synchronize()  # Keeps the clock, and so the rate, level with the work.

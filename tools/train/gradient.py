@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from .boards import OWN_KING
 from .features import Batch
 from .net import FEATURE_ONE, FEATURES, MAX_BUCKETS, OUTPUT_ONE, Net
-
-OWN_KING = 10  # Each row has one, so its 64 features together act as the bias does.
 
 
 @dataclass
@@ -34,6 +33,7 @@ def _one_hot(numbers: Tensor, count: int) -> Tensor:
 
 def forward(net: Net, batch: Batch) -> Activations:
     hidden, dtype = net.shape.hidden, batch.inputs.dtype
+    # Each row has one own king, so its 64 features together act as the bias does.
     is_king = torch.arange(FEATURES, device=net.values.device) // 64 == OWN_KING
     bias = is_king[:, None] * _rounded(net.feature_bias, FEATURE_ONE)
     features = (_rounded(net.feature_weights(), FEATURE_ONE) + bias).to(dtype)

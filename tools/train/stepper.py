@@ -9,6 +9,7 @@ from torch import Tensor
 from .dataset import RECORD_WORDS
 from .features import Decoder
 from .gradient import backward, gradient_scale
+from .muon import orthogonalised
 from .net import WEIGHT_LIMIT, Net
 
 MOMENTUM = 0.9
@@ -17,12 +18,24 @@ EPSILON = 1e-8
 WEIGHT_DECAY = 0.02
 # What a king bucket adds to the factoriser has far fewer positions behind it.
 KING_BUCKET_PACE = 0.1
+PACE_BESIDE_MUON = 0.15
 
 
 class Stepper:
-    """AdamW on `net`, in place. Every tensor keeps its address, so a CUDA graph can replay it."""
+    """AdamW on `net`, in place. Every tensor keeps its address, so a CUDA graph can replay it.
 
-    def __init__(self, net: Net, decoder: Decoder, batch_size: int, error_limit: float = 1) -> None:
+    With `uses_muon` the feature tables take Muon's steps, which suit labels that have no noise.
+    """
+
+    def __init__(
+        self,
+        net: Net,
+        decoder: Decoder,
+        batch_size: int,
+        error_limit: float = 1,
+        uses_muon: bool = False,
+    ) -> None:
+        self._uses_muon = uses_muon
         self._error_limit = error_limit
         self.net = net
         self.decoder = decoder
@@ -31,7 +44,8 @@ class Stepper:
         self._records = torch.zeros((batch_size, RECORD_WORDS), dtype=torch.int64, device=device)
         self._rate = torch.zeros((), device=device)
         self._loss_sum = torch.zeros((), device=device)
-        self._pace = torch.ones_like(net.values)
+        self._pace = torch.full_like(net.values, PACE_BESIDE_MUON if uses_muon else 1)
+        Net(net.shape, self._pace).feature_tables[0] = 1
         Net(net.shape, self._pace).feature_tables[1:] = KING_BUCKET_PACE
         self._mean = torch.zeros_like(net.values)
         self._variance = torch.zeros_like(net.values)
@@ -80,5 +94,9 @@ class Stepper:
         self._mean.lerp_(gradient, 1 - MOMENTUM)
         self._variance.lerp_(gradient * gradient, 1 - VARIANCE_MOMENTUM)
         spread = self._variance.sqrt() + EPSILON * gradient_scale(self.batch_size)
-        change = (self._mean / spread + values * WEIGHT_DECAY) * self._rate * self._pace
+        direction = self._mean / spread
+        if self._uses_muon:
+            tables = Net(self.net.shape, gradient.lerp(self._mean, MOMENTUM)).feature_tables
+            direction = torch.cat([orthogonalised(tables).flatten(), direction[tables.numel() :]])
+        change = (direction + values * WEIGHT_DECAY) * self._rate * self._pace
         values.sub_(change).clamp_(-WEIGHT_LIMIT, WEIGHT_LIMIT)

@@ -143,7 +143,8 @@ class Stream:
         data = dataset.Dataset(positions, self._rounds[-1].validation)
         before = stepper.net.values.clone()
         losses = train(stepper, data, plan, points=1)[-1]
-        stepper.net.values.lerp_(before, 1 - KEPT_CHANGE)
+        if not plan.teacher_epochs:  # Lessons already lean towards the net before.
+            stepper.net.values.lerp_(before, 1 - KEPT_CHANGE)
         return {"window": len(positions), **asdict(losses)}
 
     def _test(self, generation: int, report: Report) -> Report:
