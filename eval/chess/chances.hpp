@@ -12,7 +12,7 @@ inline Chances chances_of(const Position& position, Score score) {
   // The net is scaled so that this score wins half its games.
   constexpr double kEvenScore = 100;
   // Of the logistic curve, with 2, 12, 22 and 32 men.
-  constexpr double kWidths[] = {28, 25, 51, 74};
+  constexpr double kWidths[] = {18, 22, 50, 70};
   const int extra_men = lesser(position.men(), 32) - 2;
   const int knot = lesser(extra_men / 10, 2);
   const double width = std::lerp(kWidths[knot], kWidths[knot + 1], extra_men / 10.0 - knot);

@@ -139,7 +139,7 @@ def test_bench_is_the_same_on_every_instruction_set(game):
 )
 def test_the_bench_count_is_the_one_that_the_last_search_change_gave():
     """A commit that changes it says `Bench: N`, and gives its match."""
-    assert run("bench").stdout.splitlines()[-1].split()[0] == "3820923"
+    assert run("bench").stdout.splitlines()[-1].split()[0] == "3725590"
 
 
 @pytest.mark.parametrize("command", ["bench", "perft"])
